@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use unirt_kits::{Rig, SimReport, run, without_balance};
+use unirt_kits::{Rig, SimReport, check_vulkan_layer, run, without_balance};
 
 use crate::steps::Level;
 use crate::{dist, workspace};
@@ -42,7 +42,7 @@ const UNBALANCED: &[&str] = &[
 ///
 /// A simulated driver must also report no leak and no forbidden use, and so must Level Zero's
 /// validation layer. With shared adapters the devices can be peers and have every extension, and
-/// with static ones neither.
+/// with static ones neither. Vulkan's validation layer must say nothing.
 pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     static DIST: OnceLock<PathBuf> = OnceLock::new();
     static STATIC: OnceLock<PathBuf> = OnceLock::new();
@@ -59,8 +59,13 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     // Either would put other adapters in the place of those under test.
     suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
     rig.apply(&mut suite)?;
+    let check_layer = || match rig {
+        Rig::LevelZeroSim => without_balance(&printed(&file("json"), UNBALANCED)?).map(drop),
+        Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file("json"), &[])?),
+        _ => Ok(()),
+    };
     if !rig.is_simulated() {
-        return run_cold_and_warm(&mut suite, linkage, || Ok(()));
+        return run_cold_and_warm(&mut suite, linkage, check_layer);
     }
     let options = if let Linkage::Shared = linkage { "on" } else { "off" };
     suite.env("UNIRT_SIM_PEER", options).env("UNIRT_SIM_EXTENSIONS", options);
@@ -69,10 +74,7 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
         suite.env("UNIRT_ADAPTERS", "level-zero,native-cpu");
     }
     SimReport::request(&mut suite, &file("driver.txt"))?;
-    run_cold_and_warm(&mut suite, linkage, || match rig {
-        Rig::LevelZeroSim => check_balances(&fs::read_to_string(file("json"))?),
-        _ => Ok(()),
-    })?;
+    run_cold_and_warm(&mut suite, linkage, check_layer)?;
     SimReport::read(&file("driver.txt"))?.check()
 }
 
@@ -96,12 +98,12 @@ fn run_cold_and_warm(
     run(suite).and_then(|()| check())
 }
 
-/// Checks the validation layer's counts, in what the workers of a JSON report printed.
-fn check_balances(report: &str) -> Result<()> {
-    let report: Value = serde_json::from_str(report)?;
+/// What the workers of a JSON report printed, but for the tests in `except`.
+fn printed(report: &Path, except: &[&str]) -> Result<String> {
+    let report: Value = serde_json::from_slice(&fs::read(report)?)?;
     let results = report["results"].as_array().context("the report has no results")?;
-    let balanced = results.iter().filter(|it| !UNBALANCED.iter().any(|&name| it["test"] == name));
-    without_balance(&String::from_iter(balanced.filter_map(|it| it["output"].as_str()))).map(drop)
+    let kept = results.iter().filter(|it| !except.iter().any(|&name| it["test"] == name));
+    Ok(kept.filter_map(|it| it["output"].as_str()).collect())
 }
 
 /// What `build` gives, made once for all the steps. The two loaders take turns at one file name, so

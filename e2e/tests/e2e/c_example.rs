@@ -15,7 +15,7 @@ use crate::outcome::Outcome;
 pub fn tests() -> Vec<Trial> {
     let mut tests = Vec::from(tests! { "c", (): the_spirv_is_built_from_its_source });
     tests.extend(tests! { "c", (Rig::OpenClIntel): built_by_cmake_it_runs_its_kernel });
-    for &rig in Rig::ALL {
+    for rig in Rig::with_kernels() {
         tests.extend(tests! { format!("c::{rig}"), (rig): built_by_pkg_config_it_runs_its_kernel });
     }
     tests

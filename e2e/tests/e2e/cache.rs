@@ -36,7 +36,7 @@ pub fn tests() -> Vec<Trial> {
             another_build_of_unirt_has_entries_of_its_own,
         });
     }
-    for &rig in Rig::ALL.iter().filter(|&&rig| rig != Rig::OpenClPocl) {
+    for rig in Rig::with_kernels().filter(|&rig| rig != Rig::OpenClPocl) {
         let names = ["device_globals", "kernel_bundles", "spec_constants", "sub_devices"];
         for name in names.into_iter().filter(|name| !sycl::UNSUPPORTED.contains(&(rig, name))) {
             let full_name = format!("cache::{rig}::{name}_passes_again_without_a_build");

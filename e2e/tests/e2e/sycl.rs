@@ -34,7 +34,7 @@ pub const UNSUPPORTED: &[(Rig, &str)] = &[
 
 pub fn tests() -> Result<Vec<Trial>> {
     let mut tests = Vec::new();
-    for &rig in Rig::ALL {
+    for rig in Rig::with_kernels() {
         for name in program_names()? {
             for (stack, group) in [(Stack::Unirt, "sycl"), (Stack::Intel, "baseline::sycl")] {
                 // Intel's own stack has no device for SPIR-V on the others, but for Level Zero,

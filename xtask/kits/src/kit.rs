@@ -56,6 +56,9 @@ kits! {
     Hip = Conda "hip",
     /// The Level Zero loader, its validation layer and its headers.
     LevelZero = Conda "level-zero",
+    /// Mesa's CPU driver lavapipe, the Vulkan loader and validation layer, glslang and the SPIR-V
+    /// tools.
+    Vulkan = Conda "vulkan",
     /// A virtual environment with oneAPI 2026.2, dpctl, dpnp and pytest.
     Python2026_2 = Pip "python-2026.2",
     /// A virtual environment with oneAPI 2026.1, dpctl and pytest.

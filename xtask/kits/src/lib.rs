@@ -19,6 +19,7 @@ mod rig;
 mod sim;
 mod store;
 mod sycl;
+mod vulkan;
 
 pub use embedded::{Embedded, modules_in, wheel_modules};
 pub use kit::Kit;
@@ -29,3 +30,4 @@ pub use rig::Rig;
 pub use sim::{SimReport, WHOLE_WORKSPACE, build_library};
 pub use store::{Lock, cache_folder, make_once};
 pub use sycl::{Images, compile_sycl, compile_sycl_for};
+pub use vulkan::check_vulkan_layer;

@@ -8,7 +8,7 @@ use std::{fmt, fs};
 
 use anyhow::Result;
 
-use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, sim};
+use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, sim, vulkan};
 
 /// A test driver, set up in a known way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,9 @@ pub enum Rig {
     /// The simulated Level Zero driver, with two devices, under the real loader and its validation
     /// layer.
     LevelZeroSim,
+    /// Mesa's CPU driver for Vulkan, with two devices, under the validation layer. Any error or
+    /// warning of the layer kills the process.
+    VulkanLavapipe,
 }
 
 impl Rig {
@@ -37,7 +40,19 @@ impl Rig {
         Self::HipSim,
         Self::CudaSim,
         Self::LevelZeroSim,
+        Self::VulkanLavapipe,
     ];
+
+    /// The rigs that [take kernel SPIR-V](Self::takes_kernels).
+    pub fn with_kernels() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|rig| rig.takes_kernels())
+    }
+
+    /// Whether its devices take kernel SPIR-V, as SYCL and OpenCL C are compiled to. If not, they
+    /// take compute shaders.
+    pub fn takes_kernels(self) -> bool {
+        self != Self::VulkanLavapipe
+    }
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -48,6 +63,7 @@ impl Rig {
             Self::HipSim => "hip-sim",
             Self::CudaSim => "cuda-sim",
             Self::LevelZeroSim => "level-zero-sim",
+            Self::VulkanLavapipe => "vulkan-lavapipe",
         }
     }
 
@@ -59,6 +75,7 @@ impl Rig {
             Self::HipSim => "hip",
             Self::CudaSim => "cuda",
             Self::LevelZeroSim => "level-zero",
+            Self::VulkanLavapipe => "vulkan",
         }
     }
 
@@ -66,7 +83,11 @@ impl Rig {
     pub fn device_count(self) -> usize {
         match self {
             Self::OpenClIntel | Self::NativeCpu => 1,
-            Self::OpenClPocl | Self::HipSim | Self::CudaSim | Self::LevelZeroSim => 2,
+            Self::OpenClPocl
+            | Self::HipSim
+            | Self::CudaSim
+            | Self::LevelZeroSim
+            | Self::VulkanLavapipe => 2,
         }
     }
 
@@ -81,7 +102,7 @@ impl Rig {
             Self::HipSim => Some(("unirt-sim-gpu", &["libamdhip64.so.6", "libhiprtc.so.6"])),
             Self::CudaSim => Some(("unirt-sim-gpu", &["libcuda.so.1", "libnvrtc.so.13"])),
             Self::LevelZeroSim => Some(("unirt-sim-level-zero", &["libze_intel_gpu.so.1"])),
-            Self::OpenClIntel | Self::OpenClPocl | Self::NativeCpu => None,
+            Self::OpenClIntel | Self::OpenClPocl | Self::NativeCpu | Self::VulkanLavapipe => None,
         }
     }
 
@@ -90,6 +111,10 @@ impl Rig {
         command.env("UNIRT_ADAPTERS", self.adapter()).env_remove("OCL_ICD_FILENAMES");
         if *self == Self::OpenClPocl {
             command.env("POCL_DEVICES", "cpu cpu");
+        }
+        match self {
+            Self::VulkanLavapipe => vulkan::show(command)?,
+            _ => vulkan::hide(command),
         }
         if let Some((package, names)) = self.simulator() {
             let folder = sim::install_as(self.name(), package, names)?;
@@ -110,12 +135,13 @@ impl Rig {
         }
     }
 
-    /// Sets up `command` to see every real driver at once, each with one device.
+    /// Sets up `command` to see every real driver that takes kernels, each with one device.
     pub fn apply_all(command: &mut Command) -> Result<()> {
         command
             .env_remove("UNIRT_ADAPTERS")
             .env_remove("OCL_ICD_FILENAMES")
             .env("POCL_DEVICES", "cpu");
+        vulkan::hide(command);
         let drivers = Self::ALL.iter().filter_map(|rig| rig.opencl_driver().transpose());
         show_opencl_drivers("all", &drivers.collect::<Result<Vec<_>>>()?, command)
     }
@@ -124,7 +150,7 @@ impl Rig {
         Ok(match self {
             Self::OpenClIntel => Some(Kit::IntelOpenCl.install()?.join("lib/libintelocl.so")),
             Self::OpenClPocl => Some(Kit::Pocl.install()?.join("lib/libpocl.so.2")),
-            Self::NativeCpu | Self::HipSim | Self::CudaSim | Self::LevelZeroSim => None,
+            _ => None,
         })
     }
 }
