@@ -1,14 +1,7 @@
 // Times calls through UR's C ABI beside the same calls on the vendor's driver.
 // Usage: calls cuda|hip saxpy.spv, with UNIRT_ADAPTERS naming that adapter.
 
-#include <ur_api.h>
-
-#include <fstream>
-#include <iterator>
-
-#include "vendor.hpp"
-
-#define CHECK(call) ((call) == UR_RESULT_SUCCESS ? void() : fail(#call " failed"))
+#include "ur.hpp"
 
 namespace {
 
@@ -21,32 +14,6 @@ extern "C" __global__ void saxpy(float a, const float *x, float *y) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   y[i] += a * x[i];
 })";
-
-ur_device_handle_t first_device() {
-  ur_adapter_handle_t adapters[16];
-  uint32_t count = 0;
-  CHECK(urLoaderInit(0, nullptr));
-  CHECK(urAdapterGet(std::size(adapters), adapters, &count));
-  for (uint32_t i = 0; i < count; i++) {
-    ur_platform_handle_t platform = nullptr;
-    ur_device_handle_t device = nullptr;
-    urPlatformGet(adapters[i], 1, &platform, nullptr);
-    if (platform) urDeviceGet(platform, UR_DEVICE_TYPE_GPU, 1, &device, nullptr);
-    if (device) return device;
-  }
-  fail("there is no GPU; `unirt ls` says why");
-}
-
-ur_kernel_handle_t build(ur_context_handle_t context, const char *path) {
-  std::ifstream file(path, std::ios::binary);
-  std::vector<char> spirv(std::istreambuf_iterator<char>(file), {});
-  ur_program_handle_t program;
-  ur_kernel_handle_t kernel;
-  CHECK(urProgramCreateWithIL(context, spirv.data(), spirv.size(), nullptr, &program));
-  CHECK(urProgramBuild(context, program, nullptr));
-  CHECK(urKernelCreate(program, "saxpy", &kernel));
-  return kernel;
-}
 
 // The seconds of one call in a batch. `finish` is not timed.
 template <class Call, class Finish> auto batch_of(Call call, Finish finish) {
@@ -62,16 +29,13 @@ template <class Call, class Finish> auto batch_of(Call call, Finish finish) {
 
 int main(int argc, char **argv) {
   if (argc != 3) fail("usage: calls cuda|hip saxpy.spv");
-  ur_device_handle_t device = first_device();
-  ur_context_handle_t context;
-  ur_queue_handle_t queue;
-  CHECK(urContextCreate(1, &device, nullptr, &context));
-  CHECK(urQueueCreate(context, device, nullptr, &queue));
-  ur_kernel_handle_t kernel = build(context, argv[2]);
+  const Session gpu(find_devices("GPU", [](auto device) {
+    return property<ur_device_type_t>(device, UR_DEVICE_INFO_TYPE) == UR_DEVICE_TYPE_GPU;
+  })[0]);
+  ur_queue_handle_t queue = gpu.queue;
+  ur_kernel_handle_t kernel = gpu.build(argv[2], "saxpy");
   float a = 2;
-  void *x, *y;
-  for (void **array : {&x, &y})
-    CHECK(urUSMDeviceAlloc(context, device, nullptr, nullptr, ITEMS * sizeof(float), array));
+  void *x = gpu.allocate(ITEMS * sizeof(float)), *y = gpu.allocate(ITEMS * sizeof(float));
 
   const auto stype = UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES;
   ur_exp_kernel_arg_properties_t ours[] = {{stype, nullptr, UR_EXP_KERNEL_ARG_TYPE_VALUE, 0, sizeof a, {}},

@@ -115,10 +115,13 @@ public:
   }
 };
 
-// Times two ways to do the same work, in turns, and prints a row of a table. Each way gives its
-// own time in seconds. Returns whether the median of unirt's over the vendor's is at most `limit`.
-inline bool compare(const char *name, double limit, int rounds, std::function<double()> unirt,
-                    std::function<double()> vendor) {
+// The seconds that unirt and the vendor took in each round, and the ratios. Each list is sorted.
+struct Rounds {
+  std::vector<double> ours, theirs, ratios;
+};
+
+// Times two ways to do the same work, in turns. Each way gives its own time in seconds.
+inline Rounds take_turns(int rounds, std::function<double()> unirt, std::function<double()> vendor) {
   std::vector<double> ours, theirs, ratios;
   unirt(), vendor();
   for (int round = 0; round < rounds; round++) {
@@ -128,6 +131,13 @@ inline bool compare(const char *name, double limit, int rounds, std::function<do
     ratios.push_back(ours.back() / theirs.back());
   }
   for (auto *list : {&ours, &theirs, &ratios}) std::sort(list->begin(), list->end());
+  return {ours, theirs, ratios};
+}
+
+// Likewise, and prints a row of a table. Returns whether the median ratio is at most `limit`.
+inline bool compare(const char *name, double limit, int rounds, std::function<double()> unirt,
+                    std::function<double()> vendor) {
+  const auto [ours, theirs, ratios] = take_turns(rounds, unirt, vendor);
   const double ratio = ratios[rounds / 2];
   std::printf("| %s | %.2f | %.2f | %.3f | %.3f to %.3f | %.3f | %s |\n", name, ours[rounds / 2] * 1e6,
               theirs[rounds / 2] * 1e6, ratio, ratios[rounds / 4], ratios[rounds * 3 / 4], limit,
