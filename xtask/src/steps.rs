@@ -94,8 +94,9 @@ fn python() -> Result<()> {
 /// Installs every toolkit, all at once, since an install mostly waits for the network or the disk.
 fn install() -> Result<()> {
     thread::scope(|scope| {
-        // Only `cargo xtask gpu` and the `cross` step use those.
-        let kits = Kit::ALL.iter().filter(|kit| ![Kit::Offload, Kit::Cross].contains(kit));
+        // Only `cargo xtask gpu` and nightly steps use those.
+        let rare = [Kit::Offload, Kit::Cross, Kit::Naga, Kit::Slang];
+        let kits = Kit::ALL.iter().filter(|kit| !rare.contains(kit));
         let installs: Vec<_> = kits.map(|kit| scope.spawn(|| kit.install())).collect();
         installs.into_iter().try_for_each(|install| {
             install.join().map_err(|_| anyhow!("an install panicked"))?.map(drop)

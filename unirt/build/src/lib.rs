@@ -1,4 +1,4 @@
-//! Compiles OpenCL C to SPIR-V in a build script, with clang and llvm-spirv.
+//! Compiles OpenCL C and compute shaders to SPIR-V in a build script.
 //!
 //! ```no_run
 //! // build.rs
@@ -10,11 +10,18 @@
 //!
 //! The crate then has the module as `include_bytes!(concat!(env!("OUT_DIR"), "/saxpy.spv"))`.
 //!
-//! The two tools are found on `PATH`, as a pair from one LLVM release, with or without a suffix
-//! such as `-19`. The variables `CLANG` and `LLVM_SPIRV` name others.
+//! | The file's name ends in | Language | Tools on `PATH` | Variables that name others |
+//! |---|---|---|---|
+//! | `.comp`, `.glsl` | GLSL | glslang | `GLSLANG` |
+//! | `.slang` | Slang | slangc | `SLANGC` |
+//! | `.wgsl` | WGSL | naga | `NAGA` |
+//! | Anything else | OpenCL C | clang and llvm-spirv | `CLANG`, `LLVM_SPIRV` |
+//!
+//! The last two are found as a pair from one LLVM release, with or without a suffix such as `-19`.
 
 mod depfile;
 mod script;
+mod shader;
 #[cfg(all(test, unix))]
 mod tests;
 mod tools;
@@ -22,9 +29,9 @@ mod tools;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fmt, fs, io};
+use std::{env, fmt, io};
 
-use crate::{script::Script, tools::Tools};
+use crate::{script::Script, shader::Language, tools::Tools};
 
 /// The caller's options follow these, and so override them.
 const CLANG_OPTIONS: &[&str] =
@@ -50,33 +57,37 @@ impl std::error::Error for Error {}
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// An OpenCL C file, and how to compile it.
+/// A source file, and how to compile it.
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `compile` is called"]
 pub struct Source {
     file: PathBuf,
     output: Option<PathBuf>,
+    /// Each as `NAME=VALUE`.
+    defines: Vec<String>,
     includes: Vec<PathBuf>,
     options: Vec<OsString>,
     translator_options: Vec<OsString>,
 }
 
 impl Source {
-    /// The file at `path`, from the package's root. By default it is compiled as OpenCL C 2.0,
-    /// with `-O2`, to SPIR-V 1.2 at most.
+    /// The file at `path`, from the package's root. By default, OpenCL C is compiled as version
+    /// 2.0, with `-O2`, to SPIR-V 1.2 at most, and GLSL is compiled for Vulkan 1.2.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self {
             file: path.into(),
             output: None,
+            defines: Vec::new(),
             includes: Vec::new(),
             options: Vec::new(),
             translator_options: Vec::new(),
         }
     }
 
-    /// Defines the macro `name`.
-    pub fn define(self, name: &str, value: impl fmt::Display) -> Self {
-        self.option(format!("-D{name}={value}"))
+    /// Defines the macro `name`, or sets WGSL's `override` of that name.
+    pub fn define(mut self, name: &str, value: impl fmt::Display) -> Self {
+        self.defines.push(format!("{name}={value}"));
+        self
     }
 
     /// Adds a folder in which `#include` looks.
@@ -85,7 +96,7 @@ impl Source {
         self
     }
 
-    /// Passes one argument to clang, such as `-cl-fast-relaxed-math`.
+    /// Passes one argument to the compiler, such as clang's `-cl-fast-relaxed-math`.
     pub fn option(mut self, option: impl Into<OsString>) -> Self {
         self.options.push(option.into());
         self
@@ -111,28 +122,40 @@ impl Source {
 
     fn compile_in(&self, script: &mut Script) -> Result<PathBuf> {
         let module = self.module(script)?;
-        let [bitcode, depfile] = ["bc", "d"].map(|end| module.with_added_extension(end));
         script.watch(&self.file)?;
+        match Language::of(&self.file) {
+            Some(language) => language.compile(self, &module, script)?,
+            None => self.compile_opencl_c(&module, script)?,
+        }
+        Ok(module)
+    }
+
+    fn compile_opencl_c(&self, module: &Path, script: &mut Script) -> Result<()> {
+        let [bitcode, depfile] = ["bc", "d"].map(|end| module.with_added_extension(end));
         let tools = Tools::find(script)?;
 
         let mut clang = Command::new(tools.clang);
         clang.args(CLANG_OPTIONS).args(["-MMD", "-MT", depfile::TARGET, "-MF"]).arg(&depfile);
-        for folder in &self.includes {
-            clang.arg("-I").arg(operand(folder));
-        }
-        clang.args(&self.options).arg("-o").arg(&bitcode).args(["-x", "cl"]);
-        self.run(clang.arg(operand(&self.file)), script)?;
-        let rule = fs::read_to_string(&depfile).map_err(cannot("read", &depfile))?;
-        depfile::prerequisites(&rule).iter().try_for_each(|file| script.watch(file.as_ref()))?;
+        clang.args(self.preprocessor_options()).args(&self.options);
+        self.run(
+            clang.arg("-o").arg(&bitcode).args(["-x", "cl"]).arg(operand(&self.file)),
+            script,
+        )?;
+        script.watch_rule(&depfile, " #")?;
 
         let mut translator = Command::new(tools.translator);
         let sets_version = |it: &OsString| it.to_string_lossy().contains("-spirv-max-version");
         if !self.translator_options.iter().any(sets_version) {
             translator.arg("--spirv-max-version=1.2");
         }
-        translator.args(&self.translator_options).arg(&bitcode).arg("-o").arg(&module);
-        self.run(&mut translator, script)?;
-        Ok(module)
+        translator.args(&self.translator_options).arg(&bitcode).arg("-o").arg(module);
+        self.run(&mut translator, script)
+    }
+
+    fn preprocessor_options(&self) -> impl Iterator<Item = OsString> {
+        let joined = |option, value: &OsStr| OsString::from_iter([OsStr::new(option), value]);
+        let defines = self.defines.iter().map(move |define| joined("-D", define.as_ref()));
+        defines.chain(self.includes.iter().map(move |it| joined("-I", operand(it).as_ref())))
     }
 
     /// Where the module goes.
@@ -151,7 +174,9 @@ impl Source {
     fn run(&self, command: &mut Command, script: &mut Script) -> Result<()> {
         let tool = PathBuf::from(command.get_program());
         let output = command.output().map_err(cannot("run", &tool))?;
-        let said = String::from_utf8_lossy(&output.stderr);
+        // Some releases of glslang report on their standard output.
+        let said = [output.stderr, output.stdout].concat();
+        let said = String::from_utf8_lossy(&said);
         if output.status.success() {
             return script.warn(&said);
         }

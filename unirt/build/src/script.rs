@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::Path;
 
-use crate::{Error, Result, cannot};
+use crate::{Error, Result, cannot, depfile};
 
 pub struct Script<'a> {
     variables: HashMap<OsString, OsString>,
@@ -39,8 +39,14 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// Likewise for every file in the make rule at `path`, where the `escaped` letters are quoted.
+    pub fn watch_rule(&mut self, path: &Path, escaped: &str) -> Result<()> {
+        let rule = std::fs::read_to_string(path).map_err(cannot("read", path))?;
+        depfile::prerequisites(&rule, escaped).iter().try_for_each(|file| self.watch(file.as_ref()))
+    }
+
     pub fn warn(&mut self, text: &str) -> Result<()> {
-        text.lines().try_for_each(|line| self.tell("warning", line))
+        text.lines().filter(|line| !line.is_empty()).try_for_each(|line| self.tell("warning", line))
     }
 
     fn tell(&mut self, instruction: &str, line: &str) -> Result<()> {

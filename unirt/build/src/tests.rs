@@ -8,7 +8,7 @@ use std::process::Command;
 use tempfile::{TempDir, tempdir};
 use unirt_kits::Kit;
 
-use crate::{Result, Script, Source, Tools, operand};
+use crate::{Language, Result, Script, Source, Tools, operand};
 
 const KERNEL: &str = "kernel void NAME(global int *answers) { *answers = 1; }";
 
@@ -21,7 +21,17 @@ fn in_script<T>(variables: &[(&str, &Path)], body: impl FnOnce(&mut Script) -> T
 }
 
 fn compile(folder: &TempDir, source: Source) -> (Result<PathBuf>, String) {
-    let tools = Kit::Icpx.install().unwrap().join("bin/compiler");
+    let (kit, bin) = match Language::of(&source.file) {
+        None => (Kit::Icpx, "bin/compiler"),
+        Some(Language::Glsl) => (Kit::Vulkan, "bin"),
+        Some(Language::Slang) => (Kit::Slang, "lib"),
+        Some(Language::Wgsl) => (Kit::Naga, "bin"),
+    };
+    let mut tools = kit.install().unwrap().join(bin);
+    if kit == Kit::Slang {
+        let python = fs::read_dir(tools).unwrap().next().unwrap().unwrap().path();
+        tools = python.join("site-packages/slangtorch/bin");
+    }
     in_script(&[("OUT_DIR", folder.path()), ("PATH", &tools)], |script| source.compile_in(script))
 }
 
@@ -49,6 +59,70 @@ fn defines_and_headers_reach_the_module_and_cargo_watches_every_file() {
     }
     assert!(told.lines().any(|it| it.starts_with("cargo::warning=") && it.contains("take care")));
     assert!(told.contains("cargo::rerun-if-env-changed=LLVM_SPIRV\n"));
+}
+
+/// Compiles a shader whose header, in an awkward place, has a warning and uses the macro `NAME`.
+fn check_shader(name: &str, text: &str, header: &str, option: &str) {
+    let folder = tempdir().unwrap();
+    let (file, header) = (write(&folder, name, text), write(&folder, "a b#$[c]:é/it.h", header));
+    let source = Source::new(&file).include(header.parent().unwrap()).define("NAME", "chosen");
+    let (module, told) = compile(&folder, source.option(option).output("k: 1.bin"));
+    let module = fs::read(module.unwrap()).unwrap();
+    assert_eq!(module[..4], 0x0723_0203_u32.to_le_bytes());
+    assert!(String::from_utf8_lossy(&module).contains("chosen\0"));
+    for file in [file, header] {
+        assert!(told.contains(&format!("cargo::rerun-if-changed={}\n", file.display())), "{told}");
+    }
+    assert!(told.lines().any(|it| it.starts_with("cargo::warning=") && it.contains("take_care")));
+}
+
+#[test]
+fn glsl_has_defines_headers_and_warnings() {
+    let text =
+        "#version 460\n#extension GL_GOOGLE_include_directive : require\n#include \"it.h\"\n";
+    let header = "#extension take_care : warn\nvoid main() { int NAME = 1; }\n";
+    check_shader("my shader.comp", text, header, "-Od");
+}
+
+#[test]
+#[ignore = "slow: installs slangc"]
+fn slang_has_defines_headers_and_warnings() {
+    let header = "#warning take_care\n[shader(\"compute\")] [numthreads(1, 1, 1)] void NAME() {}";
+    // This copy of slangc comes without the optimiser.
+    check_shader("my shader.slang", "#include \"it.h\"", header, "-O0");
+}
+
+#[test]
+#[ignore = "slow: builds naga"]
+fn a_define_sets_an_override_of_wgsl() {
+    let folder = tempdir().unwrap();
+    let text = "override N = 1u; @group(0) @binding(0) var<storage, read_write> out: u32;
+        @compute @workgroup_size(1) fn k() { out = N; }";
+    let source = Source::new(write(&folder, "k.wgsl", text));
+    let module = compile(&folder, source.clone().define("N", u32::from_le_bytes(*b"mark"))).0;
+    assert!(String::from_utf8_lossy(&fs::read(module.unwrap()).unwrap()).contains("mark"));
+    let error = |source| compile(&folder, source).0.unwrap_err().to_string();
+    assert!(error(source.clone().define("M", 1)).contains("'M' not found"));
+    assert!(error(source.include("headers")).contains("includes no files"));
+}
+
+#[test]
+fn a_shaders_mistakes_and_missing_compiler_are_named() {
+    let folder = tempdir().unwrap();
+    let source = Source::new(write(&folder, "k.comp", "#version 460\nvoid main() { missing; }"));
+    let error = |source| compile(&folder, source).0.unwrap_err().to_string();
+    assert!(error(source.clone()).contains("k.comp:2: 'missing' : undeclared identifier"));
+    assert!(error(source.translator_option("-x")).contains("does not pass through llvm-spirv"));
+
+    let variables = [("OUT_DIR", folder.path()), ("SLANGC", "mine".as_ref())];
+    for (file, fault) in [
+        ("k.comp", "there is no glslang on PATH"),
+        ("k.wgsl", "`cargo install naga-cli`, or set NAGA"),
+        ("k.slang", "cannot run mine"),
+    ] {
+        let (result, _) = in_script(&variables, |script| Source::new(file).compile_in(script));
+        assert!(result.unwrap_err().to_string().contains(fault), "{file}");
+    }
 }
 
 #[test]

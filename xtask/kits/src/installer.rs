@@ -1,4 +1,4 @@
-//! The two package systems that toolkits come from.
+//! The package systems that toolkits come from.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,8 @@ pub(crate) enum Installer {
     Conda,
     /// A virtual environment with the pinned PyPI packages and nothing else.
     Pip,
+    /// The programs of the pinned crates, built with their own lock files.
+    Cargo,
 }
 
 impl Installer {
@@ -23,12 +25,13 @@ impl Installer {
         // Conda environments share a cache of unpacked packages, so they take turns.
         let _turn = match self {
             Self::Conda => Some(Lock::acquire(&conda_cache()?)?),
-            Self::Pip => None,
+            Self::Pip | Self::Cargo => None,
         };
         let mut command = match self {
             Self::Conda if is_on_path("micromamba") => micromamba(prefix)?,
             Self::Conda => rattler(prefix)?,
             Self::Pip => pip(prefix, lock)?,
+            Self::Cargo => return lock.run(cargo(prefix).args(pins.replace("==", "@").lines())),
         };
         lock.run(command.args(pins.lines()))
     }
@@ -66,4 +69,11 @@ fn pip(prefix: &Path, lock: &Lock) -> Result<Command> {
     command.args(["-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
     command.args(["--no-deps", "--no-compile", "--only-binary=:all:"]);
     Ok(command)
+}
+
+fn cargo(prefix: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(["install", "--quiet", "--locked", "--debug", "--root"]).arg(prefix);
+    command.env("CARGO_PROFILE_DEV_DEBUG", "false").env_remove("CARGO_TARGET_DIR");
+    command
 }

@@ -59,6 +59,10 @@ kits! {
     /// Mesa's CPU driver lavapipe, the Vulkan loader and validation layer, glslang and the SPIR-V
     /// tools.
     Vulkan = Conda "vulkan",
+    /// The WGSL compiler naga, which is built from source.
+    Naga = Cargo "naga",
+    /// The Slang compiler, in its makers' package for PyTorch.
+    Slang = Pip "slang",
     /// A virtual environment with oneAPI 2026.2, dpctl, dpnp and pytest.
     Python2026_2 = Pip "python-2026.2",
     /// A virtual environment with oneAPI 2026.1, dpctl and pytest.
