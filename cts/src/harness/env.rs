@@ -21,6 +21,8 @@ pub struct Bench {
     pub queue: Owned<QueueHandle>,
     pub context: Owned<ContextHandle>,
     pub device: DeviceHandle,
+    /// The device's answer, kept because a test may release the device.
+    pub il_version: String,
 }
 
 impl Env {
@@ -62,7 +64,9 @@ impl Bench {
         ok!(urContextRetain(context));
         let context = Owned::new(context)?;
         let properties = QueueProperties { flags, ..Default::default() };
-        Ok(Self { queue: create!(urQueueCreate(*context, device, &properties)), context, device })
+        let queue = create!(urQueueCreate(*context, device, &properties));
+        let il_version = query!(String, urDeviceGetInfo(device, DeviceInfo::IL_VERSION));
+        Ok(Self { queue, context, device, il_version })
     }
 
     /// Another queue on the same context and device.

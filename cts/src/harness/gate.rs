@@ -1,6 +1,12 @@
 //! A command that stays unfinished for as long as a test likes, with no guess about timing.
 
-use std::sync::atomic::{AtomicU32, Ordering::Release};
+use std::{
+    ptr::null,
+    sync::{
+        atomic::{AtomicU32, Ordering::Release},
+        mpsc::{self, Receiver, Sender},
+    },
+};
 
 use ur_api::*;
 
@@ -12,18 +18,30 @@ use super::{
     owned::Owned,
 };
 
-/// A kernel that runs until the gate is opened or dropped. Declare it after the memory that waits
+/// A command that runs until the gate is opened or dropped. Declare it after the memory that waits
 /// behind it, so that a failing test drops it first. On a GPU, allocating, freeing and building may
 /// wait for the whole device, so a test does those before the gate or after it has opened.
-pub struct Gate<'a> {
-    flag: Usm<'a, u32>,
-    /// Releasing a program may wait for its kernels, so that comes after the opening.
-    kernel: Owned<KernelHandle>,
+pub enum Gate<'a> {
+    /// A kernel that spins.
+    Kernel {
+        flag: Usm<'a, u32>,
+        /// Releasing a program may wait for its kernels, so that comes after the opening.
+        _kernel: Owned<KernelHandle>,
+    },
+    /// A host task that waits for a message. Vulkan does not let a shader wait for the host, and
+    /// drivers end one that tries.
+    HostTask(Sender<()>),
 }
 
 impl Bench {
     /// Submits a gate, and gives it with its event.
     pub fn gate(&self) -> Outcome<(Gate<'_>, Owned<EventHandle>)> {
+        let gate = if self.takes_shaders() { self.host_task_gate() } else { self.kernel_gate() }?;
+        ok!(urQueueFlush(*self.queue));
+        Ok(gate)
+    }
+
+    fn kernel_gate(&self) -> Outcome<(Gate<'_>, Owned<EventHandle>)> {
         type Access = DeviceUsmAccessCapabilityFlags;
         let access = query!(Access, urDeviceGetInfo(self.device, DeviceInfo::USM_HOST_SUPPORT));
         // A CPU shares the host's caches, whatever its driver claims.
@@ -33,20 +51,39 @@ impl Bench {
             is_cpu || access.contains(Access::CONCURRENT_ACCESS),
             "host USM with concurrent access"
         );
-        let kernel = self.kernel(module!("events"), c"gate")?;
-        let gate = Gate { flag: self.usm(UsmType::HOST, &[0])?, kernel };
+        let (owned, flag) =
+            (self.kernel(module!("events"), c"gate")?, self.usm(UsmType::HOST, &[0])?);
+        let (kernel, args) = (*owned, [Arg::Pointer(flag.at(0))]);
+        let gate = Gate::Kernel { flag, _kernel: owned };
+        Ok((gate, self.launch_after(kernel, Grid::of(&[1]), &args, &[])?))
+    }
+
+    fn host_task_gate(&self) -> Outcome<(Gate<'_>, Owned<EventHandle>)> {
+        unsafe extern "C" fn block(receiver: *mut c_void) {
+            // SAFETY: the receiver was boxed for this one call.
+            let _ = unsafe { Box::from_raw(receiver.cast::<Receiver<()>>()) }.recv();
+        }
+        let support = DeviceInfo::ENQUEUE_HOST_TASK_SUPPORT_EXP;
+        needs!(query!(bool, urDeviceGetInfo(self.device, support)), "host tasks");
+        let (sender, receiver) = mpsc::channel::<()>();
+        let receiver = Box::into_raw(Box::new(receiver)).cast();
         let event =
-            self.launch_after(*gate.kernel, Grid::of(&[1]), &[Arg::Pointer(gate.flag.at(0))], &[])?;
-        ok!(urQueueFlush(*self.queue));
-        Ok((gate, event))
+            create!(urEnqueueHostTaskExp(*self.queue, Some(block), receiver, null(), 0, null()));
+        Ok((Gate::HostTask(sender), event))
     }
 }
 
 impl Gate<'_> {
-    /// Lets the kernel end.
+    /// Lets the command end.
     pub fn open(&self) {
-        // SAFETY: the flag is host USM, which the kernel only reads.
-        unsafe { AtomicU32::from_ptr(self.flag.at(0).cast()) }.store(1, Release);
+        match self {
+            Self::Kernel { flag, .. } => {
+                // SAFETY: the flag is host USM, which the kernel only reads.
+                unsafe { AtomicU32::from_ptr(flag.at(0).cast()) }.store(1, Release);
+            }
+            // It fails only if the task has ended already.
+            Self::HostTask(sender) => _ = sender.send(()),
+        }
     }
 }
 
@@ -70,7 +107,7 @@ pub fn wait(events: &[EventHandle]) -> Outcome {
 impl Bench {
     /// Submits a marker after some events or, with none, after all earlier commands.
     pub fn marker(&self, after: &[EventHandle]) -> Outcome<Owned<EventHandle>> {
-        let list = if after.is_empty() { std::ptr::null() } else { after.as_ptr() };
+        let list = if after.is_empty() { null() } else { after.as_ptr() };
         Ok(create!(urEnqueueEventsWait(*self.queue, after.len() as u32, list)))
     }
 }

@@ -9,19 +9,28 @@ use ur_api::*;
 
 use super::{Outcome, Stop, env::Bench, memory::Plain, owned::Owned};
 
-/// The SPIR-V of a source file in `kernels/`.
+/// The same kernels, with the same arguments, in both kinds of SPIR-V.
 #[derive(Clone, Copy)]
-pub struct Module(pub &'static [u8]);
+pub struct Module {
+    pub kernels: &'static [u8],
+    /// None where a shader cannot say the same.
+    pub shaders: Option<&'static [u8]>,
+}
 
-/// The [`Module`] made from `kernels/NAME.cl`.
+/// The bytes of `kernels/PATH.spv`, where the parts make up the path.
+macro_rules! spirv {
+    ($($part:literal),+) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/", $($part,)+ ".spv"))
+    };
+}
+
+/// The [`Module`] made from `kernels/NAME.cl` and `kernels/shaders/NAME.comp`.
 macro_rules! module {
     ($name:literal) => {
-        $crate::harness::prelude::Module(include_bytes!(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/kernels/",
-            $name,
-            ".spv"
-        )))
+        $crate::harness::prelude::Module {
+            kernels: spirv!($name),
+            shaders: Some(spirv!("shaders/", $name)),
+        }
     };
 }
 
@@ -97,24 +106,72 @@ fn or_null<T>(list: &[T]) -> *const T {
 impl Bench {
     /// Ends the test as unsupported if the device says that it takes no SPIR-V, and means it.
     pub fn needs_spirv(&self) -> Outcome {
-        let il = query!(String, urDeviceGetInfo(self.device, DeviceInfo::IL_VERSION));
+        let il = &self.il_version;
         if il.contains("SPIR-V") {
             return Ok(());
         }
-        let context: Owned<ContextHandle> = create!(urContextCreate(1, &self.device, null()));
-        let Module(spirv) = module!("basic");
+        let (context, spirv) = (&self.context, spirv!("basic"));
         let (start, mut program) = (spirv.as_ptr().cast(), ProgramHandle::NULL);
         let status =
-            call!(urProgramCreateWithIL(*context, start, spirv.len(), null(), &mut program));
+            call!(urProgramCreateWithIL(**context, start, spirv.len(), null(), &mut program));
         check!(status != Status::SUCCESS, "the device takes SPIR-V, but its IL version is {il:?}");
         Err(Stop::Unsupported("SPIR-V".into()))
     }
 
+    /// The highest version of SPIR-V in which the device takes shaders, as a header has it.
+    fn shader_version(&self) -> Option<[u8; 2]> {
+        let version = |name: &str| {
+            let (major, minor) = name.strip_prefix("Vulkan-SPIR-V_")?.split_once('.')?;
+            Some([major.parse().ok()?, minor.parse().ok()?])
+        };
+        self.il_version.split_whitespace().filter_map(version).max()
+    }
+
+    /// Whether the device takes compute shaders, in the place of kernel SPIR-V.
+    pub fn takes_shaders(&self) -> bool {
+        self.shader_version().is_some()
+    }
+
+    /// Gives `shaders` back, or ends the test as unsupported if they are too new for the device.
+    pub fn shaders<'a>(&self, shaders: &'a [u8]) -> Outcome<&'a [u8]> {
+        let (major, minor) = (shaders[6], shaders[5]);
+        needs!(
+            self.shader_version() >= Some([major, minor]),
+            format!("shaders in SPIR-V {major}.{minor}")
+        );
+        Ok(shaders)
+    }
+
+    /// The kind of a module's SPIR-V that the device takes. If it has no shaders and the device
+    /// takes only those, the test ends as unsupported once its kernels have been cleanly refused.
+    pub fn il(&self, module: Module) -> Outcome<&'static [u8]> {
+        match (self.takes_shaders(), module.shaders) {
+            (false, _) => self.needs_spirv().map(|()| module.kernels),
+            (true, Some(shaders)) => self.shaders(shaders),
+            (true, None) => {
+                self.fails_to_build(module.kernels, "kernel")?;
+                Err(Stop::Unsupported("kernel SPIR-V".into()))
+            }
+        }
+    }
+
+    /// Checks that the build of some SPIR-V fails, with a log that has `word` in any case.
+    pub fn fails_to_build(&self, il: &[u8], word: &str) -> Outcome {
+        let (program, log) = (self.program_of(il)?, ProgramBuildInfo::LOG);
+        caught!(ERROR_PROGRAM_BUILD_FAILURE, urProgramBuild(*self.context, *program, null()));
+        let log = query!(String, urProgramGetBuildInfo(*program, self.device, log));
+        check!(log.to_lowercase().contains(word), "the log does not say {word:?}: {log:?}");
+        Ok(())
+    }
+
+    /// A program that is not built yet, from any bytes.
+    pub fn program_of(&self, il: &[u8]) -> Outcome<Owned<ProgramHandle>> {
+        Ok(create!(urProgramCreateWithIL(*self.context, il.as_ptr().cast(), il.len(), null())))
+    }
+
     /// A program that is not built yet.
-    pub fn program(&self, Module(spirv): Module) -> Outcome<Owned<ProgramHandle>> {
-        let (start, length) = (spirv.as_ptr().cast(), spirv.len());
-        let create = || Ok(create!(urProgramCreateWithIL(*self.context, start, length, null())));
-        create().or_else(|stop| self.needs_spirv().and(Err(stop)))
+    pub fn program(&self, module: Module) -> Outcome<Owned<ProgramHandle>> {
+        self.program_of(self.il(module)?)
     }
 
     /// A program built for all the context's devices.

@@ -23,7 +23,7 @@ const PLACE: usize = 1 + 3 * AXIS;
 const STRIDE: usize = 1 << 20;
 
 /// The codes that a launch has for a range that the device cannot run.
-const REFUSALS: [Status; 4] = [
+pub const REFUSALS: [Status; 4] = [
     Status::ERROR_INVALID_VALUE,
     Status::ERROR_INVALID_WORK_DIMENSION,
     Status::ERROR_INVALID_WORK_GROUP_SIZE,
@@ -45,7 +45,7 @@ fn place(grid: Grid, local: [usize; 3], mut linear: usize) -> Vec<u64> {
 }
 
 /// Launches `locate`, and checks every work-item if that succeeds, and that none ran if not.
-fn locate(bench: &Bench, kernel: KernelHandle, grid: Grid) -> Outcome<Status> {
+pub fn locate(bench: &Bench, kernel: KernelHandle, grid: Grid) -> Outcome<Status> {
     let count = grid.global.iter().product();
     let visits = bench.buffer(&vec![0_u32; count + 1])?;
     let places = bench.buffer(&vec![0_u64; count * PLACE])?;

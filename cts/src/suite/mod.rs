@@ -49,4 +49,5 @@ modules! {
     set_arguments,
     index_space,
     gemm,
+    shader,
 }

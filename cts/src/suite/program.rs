@@ -25,12 +25,6 @@ pub fn adds(bench: &Bench, program: ProgramHandle) -> Outcome {
     bench.adds(*create!(urKernelCreate(program, c"add".as_ptr())))
 }
 
-/// A program from bytes that need not be a [`Module`].
-fn create(bench: &Bench, il: &[u8]) -> Outcome<Owned<ProgramHandle>> {
-    bench.needs_spirv()?;
-    Ok(create!(urProgramCreateWithIL(*bench.context, il.as_ptr().cast(), il.len(), null())))
-}
-
 fn builds_and_adds(bench: &Bench, program: ProgramHandle) -> Outcome {
     ok!(urProgramBuild(*bench.context, program, null()));
     adds(bench, program)
@@ -46,21 +40,21 @@ fn gives_back_its_context_device_and_il(env: &Env) -> Outcome {
         query!([DeviceHandle], urProgramGetInfo(*program, ProgramInfo::DEVICES)),
         [env.device]
     );
-    check_same!(query!([u8], urProgramGetInfo(*program, ProgramInfo::IL)), BASIC.0);
+    check_same!(query!([u8], urProgramGetInfo(*program, ProgramInfo::IL)), bench.il(BASIC)?);
     Ok(())
 }
 
 /// SPIR-V is a list of words, and its magic number tells their byte order.
 fn takes_il_in_the_other_byte_order(env: &Env) -> Outcome {
     let bench = env.bench()?;
-    let swapped: Vec<_> = BASIC.0.chunks(4).flat_map(|word| word.iter().rev()).copied().collect();
-    builds_and_adds(&bench, *create(&bench, &swapped)?)
+    let swapped: Vec<_> = bench.il(BASIC)?.chunks(4).flat_map(|word| word.iter().rev()).copied().collect();
+    builds_and_adds(&bench, *bench.program_of(&swapped)?)
 }
 
 fn keeps_its_own_copy_of_unaligned_il(env: &Env) -> Outcome {
     let bench = env.bench()?;
-    let mut il = [&[0], BASIC.0].concat();
-    let program = create(&bench, &il[1..])?;
+    let mut il = [&[0], bench.il(BASIC)?].concat();
+    let program = bench.program_of(&il[1..])?;
     il.fill(0xff);
     builds_and_adds(&bench, *program)
 }
@@ -76,15 +70,15 @@ fn metadata() -> ProgramMetadata {
 
 fn takes_metadata(env: &Env) -> Outcome {
     let (bench, entry) = (env.bench()?, metadata());
-    bench.needs_spirv()?;
     let properties = ProgramProperties { count: 1, pMetadatas: &entry, ..Default::default() };
-    let (il, size) = (BASIC.0.as_ptr().cast(), BASIC.0.len());
+    let il = bench.il(BASIC)?;
+    let (il, size) = (il.as_ptr().cast(), il.len());
     builds_and_adds(&bench, *create!(urProgramCreateWithIL(*bench.context, il, size, &properties)))
 }
 
 fn create_with_il_refuses_bad_arguments(env: &Env) -> Outcome {
     let (context, entry, mut out) = (env.context()?, metadata(), ProgramHandle::NULL);
-    let (il, size) = (BASIC.0.as_ptr().cast(), BASIC.0.len());
+    let (il, size) = (BASIC.kernels.as_ptr().cast(), BASIC.kernels.len());
     let no_list = ProgramProperties { count: 1, ..Default::default() };
     let no_count = ProgramProperties { pMetadatas: &entry, ..Default::default() };
     refusals! { urProgramCreateWithIL:
@@ -122,6 +116,11 @@ fn is_invalid(bench: &Bench, il: &[u8], fault: &str) -> Outcome {
     })
 }
 
+/// The module to damage. Even a device that takes no SPIR-V must refuse it as invalid.
+fn whole(bench: &Bench) -> Outcome<&'static [u8]> {
+    if bench.takes_shaders() { bench.il(BASIC) } else { Ok(BASIC.kernels) }
+}
+
 fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }
@@ -143,15 +142,17 @@ const OP_RETURN: u16 = 253;
 /// A cut just before the kernel is declared leaves a valid module with nothing in it.
 fn refuses_truncated_spirv(env: &Env) -> Outcome {
     let bench = env.bench()?;
-    let empty = 4 * find(&words(BASIC.0), OP_ENTRY_POINT)?;
-    for size in (1..BASIC.0.len()).filter(|&size| size != empty) {
-        is_invalid(&bench, &BASIC.0[..size], &format!("cut to {size} bytes"))?;
+    let il = whole(&bench)?;
+    let empty = 4 * find(&words(il), OP_ENTRY_POINT)?;
+    for size in (1..il.len()).filter(|&size| size != empty) {
+        is_invalid(&bench, &il[..size], &format!("cut to {size} bytes"))?;
     }
     bench.still_works()
 }
 
 fn refuses_malformed_spirv(env: &Env) -> Outcome {
-    let (bench, good) = (env.bench()?, words(BASIC.0));
+    let bench = env.bench()?;
+    let good = words(whole(&bench)?);
     let (pointer, store) = (find(&good, OP_TYPE_POINTER)?, find(&good, OP_STORE)?);
     for (fault, at, word) in [
         ("of version 9.0", 1, 0x0009_0000),
@@ -166,7 +167,7 @@ fn refuses_malformed_spirv(env: &Env) -> Outcome {
         ("with a kernel that is no function", find(&good, OP_ENTRY_POINT)? + 2, good[pointer + 1]),
         ("with OpNop for a block's end", find(&good, OP_RETURN)?, 0x0001_0000),
     ] {
-        let mut il = BASIC.0.to_vec();
+        let mut il = whole(&bench)?.to_vec();
         il[4 * at..][..4].copy_from_slice(&u32::to_le_bytes(word));
         is_invalid(&bench, &il, fault)?;
     }

@@ -25,6 +25,8 @@ pub const TESTS: &[Test] = tests![
 
 pub const CALLER: Module = module!("caller");
 pub const CALLEE: Module = module!("callee");
+/// `CALLER`, for the tests that need its import.
+const IMPORTER: Module = Module { shaders: None, ..CALLER };
 
 pub fn compile(bench: &Bench, module: Module) -> Outcome<Owned<ProgramHandle>> {
     let linker = query!(bool, urDeviceGetInfo(bench.device, DeviceInfo::LINKER_AVAILABLE));
@@ -34,12 +36,15 @@ pub fn compile(bench: &Bench, module: Module) -> Outcome<Owned<ProgramHandle>> {
     Ok(program)
 }
 
-/// Checks that a program linked from `CALLER` and `CALLEE` gives the right values.
+/// Checks that a program linked from `CALLER` and `CALLEE` gives the right values. As shaders,
+/// each of them has a kernel.
 pub fn triples(bench: &Bench, program: ProgramHandle) -> Outcome {
-    let kernel = create!(urKernelCreate(program, c"call".as_ptr()));
-    let buffer = bench.buffer(&[1_u32, 2, 50])?;
-    bench.launch(*kernel, Grid::of(&[3]), &[Arg::Buffer(*buffer)])?;
-    check_same!(bench.read::<u32>(*buffer)?, [3, 6, 150]);
+    for name in [c"call"].into_iter().chain(bench.takes_shaders().then_some(c"triple")) {
+        let kernel = create!(urKernelCreate(program, name.as_ptr()));
+        let buffer = bench.buffer(&[1_u32, 2, 50])?;
+        bench.launch(*kernel, Grid::of(&[3]), &[Arg::Buffer(*buffer)])?;
+        check_same!(bench.read::<u32>(*buffer)?, [3, 6, 150]);
+    }
     Ok(())
 }
 
@@ -148,7 +153,7 @@ fn compiles_and_links_for_listed_devices(env: &Env) -> Outcome {
 
 fn an_undefined_function_fails_the_build(env: &Env) -> Outcome {
     let bench = env.bench()?;
-    let program = bench.program(CALLER)?;
+    let program = bench.program(IMPORTER)?;
     refused!(ERROR_PROGRAM_BUILD_FAILURE, urProgramBuild(*bench.context, *program, null()));
     check_eq!(status(env, *program)?, ProgramBuildStatus::ERROR);
     let log = log(env, *program)?;
@@ -172,7 +177,7 @@ fn link_fails(env: &Env, bench: &Bench, parts: &[ProgramHandle]) -> Outcome {
 
 fn an_undefined_function_fails_the_link(env: &Env) -> Outcome {
     let bench = env.bench()?;
-    link_fails(env, &bench, &[*compile(&bench, CALLER)?])
+    link_fails(env, &bench, &[*compile(&bench, IMPORTER)?])
 }
 
 fn a_function_defined_twice_fails_the_link(env: &Env) -> Outcome {

@@ -13,8 +13,7 @@ pub const TESTS: &[Test] = tests![
 
 /// Makes a program of `basic.cl` with one entry: a byte array of its length in bits, then `words`.
 fn try_create(bench: &Bench, name: &CStr, words: &[u32], out: &mut ProgramHandle) -> Outcome<Status> {
-    bench.needs_spirv()?;
-    let (Module(spirv), mut words) = (module!("basic"), [&[32 * words.len() as u32, 0], words].concat());
+    let (spirv, mut words) = (bench.il(module!("basic"))?, [&[32 * words.len() as u32, 0], words].concat());
     let entry = ProgramMetadata {
         pName: name.as_ptr(),
         r#type: ProgramMetadataType::BYTE_ARRAY,

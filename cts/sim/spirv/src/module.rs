@@ -25,7 +25,7 @@ impl Source {
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
         match Code::read(bytes).map_err(|why| ErrorKind::Build.because(why))? {
             Code::Spirv(spirv) => Ok(Self((spirv, Default::default()))),
-            Code::Binary(_) => Err(ErrorKind::Build.because("the module is not SPIR-V")),
+            _ => Err(ErrorKind::Build.because("the module is not SPIR-V")),
         }
     }
 

@@ -127,7 +127,7 @@ extern "C" fn on_log(_: LoggerLevel, _: *const c_char, _: *mut c_void) {}
 extern "C" fn on_deletion(_: *mut c_void) {}
 extern "C" fn on_event(_: EventHandle, _: ExecutionInfo, _: *mut c_void) {}
 
-const SPIRV: &[u8] = module!("basic").0;
+const SPIRV: &[u8] = spirv!("basic");
 const NAME: *const c_char = c"add".as_ptr();
 const NO_POOL: UsmPoolHandle = UsmPoolHandle::NULL;
 const NO_EVENT: *mut EventHandle = null_mut();

@@ -118,9 +118,9 @@ fn children_work_after_their_parents_are_released(env: &Env) -> Outcome {
     let part = create!(urMemBufferPartition(*whole, flags, kind, &region));
     // The kernel's program has gone already. The bench gets a context that has no part in this.
     whole.release()?;
-    let Bench { queue, context, device } = bench;
+    let Bench { queue, context, device, il_version } = bench;
     context.release()?;
-    let orphan = Bench { queue, context: env.context()?, device };
+    let orphan = Bench { queue, context: env.context()?, device, il_version };
 
     let args = [Arg::Buffer(*part), Arg::value(10_u32)];
     orphan.launch(*kernel, Grid::of(&[2]), &args)?;

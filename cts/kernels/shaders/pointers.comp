@@ -1,0 +1,33 @@
+// The shaders for pointers.cl.
+// Target: vulkan1.2
+
+#version 460
+#include "common.glsl"
+
+POINTER(Words, uint, 4);
+// Gives every part the same addressing model, as the linker demands.
+Words anchor;
+
+#ifdef KERNEL_nothing
+void main() {}
+#endif
+
+#ifdef KERNEL_load_or_seven
+BOUND(0, uint, seen);
+layout(push_constant) uniform Arguments { Words from; };
+
+void main() { seen[0] = uint64_t(from) != 0 ? from.at[0] : 7; }
+#endif
+
+#ifdef KERNEL_load_constant
+BOUND(0, uint, seen);
+layout(binding = 1) readonly buffer Constant { uint from[]; };
+
+void main() { seen[0] = from[1]; }
+#endif
+
+#ifdef KERNEL_follow
+BOUND(0, uint64_t, addresses);
+
+void main() { Words(addresses[ID.x]).at[0] += 1; }
+#endif
