@@ -30,15 +30,15 @@ pub const LINKED: &[&AdapterEntry] = &[
     &unirt_native_cpu::ADAPTER,
 ];
 
-/// Every adapter's name, with the backends that it may report where those are known. Some report
-/// OpenCL so that libsycl gives them SPIR-V.
-const KNOWN: [(&str, Option<&[Backend]>); 6] = [
-    ("level-zero", Some(&[Backend::LEVEL_ZERO])),
-    ("opencl", Some(&[Backend::OPENCL])),
-    ("hip", Some(&[Backend::HIP, Backend::OPENCL])),
-    ("cuda", Some(&[Backend::CUDA, Backend::OPENCL])),
-    ("vulkan", None),
-    ("native-cpu", Some(&[Backend::NATIVE_CPU, Backend::OPENCL])),
+/// Every adapter's name, with the backends that it may report. Some report OpenCL so
+/// that libsycl gives them SPIR-V.
+const KNOWN: [(&str, &[Backend]); 6] = [
+    ("level-zero", &[Backend::LEVEL_ZERO]),
+    ("opencl", &[Backend::OPENCL]),
+    ("hip", &[Backend::HIP, Backend::OPENCL]),
+    ("cuda", &[Backend::CUDA, Backend::OPENCL]),
+    ("vulkan", &[Backend::UNKNOWN]),
+    ("native-cpu", &[Backend::NATIVE_CPU, Backend::OPENCL]),
 ];
 
 /// One adapter that the loader looked for, or one file that it tried.
@@ -61,6 +61,8 @@ pub enum Outcome {
     Missing(Vec<PathBuf>),
     /// `ONEAPI_DEVICE_SELECTOR` can select none of its devices.
     Skipped,
+    /// It takes only shaders, and the caller is taken to be the libsycl in this process.
+    Withheld,
     /// It cannot be used, for this reason.
     Failed(String),
 }
@@ -75,6 +77,7 @@ impl fmt::Display for Attempt {
             Outcome::Loaded(_) => write!(f, "is loaded"),
             Outcome::Missing(folders) => write!(f, "has no {} in {folders:?}", file(&self.name)),
             Outcome::Skipped => write!(f, "is ruled out by ONEAPI_DEVICE_SELECTOR"),
+            Outcome::Withheld => write!(f, "is kept from libsycl, whose kernels it cannot run"),
             Outcome::Failed(reason) => write!(f, "cannot be used: {reason}"),
         }
     }
@@ -116,10 +119,12 @@ impl Discovery {
         // A malformed selector rules nothing out here. Whoever selects devices reports it.
         let selector = Selector::from_env().ok().filter(|_| preload_filter());
         for (name, backends) in KNOWN {
-            if let (Some(selector), Some(backends)) = (&selector, backends)
+            if let Some(selector) = &selector
                 && backends.iter().all(|&backend| selector.rules_out(backend))
             {
                 self.note(name, None, Outcome::Skipped);
+            } else if name == "vulkan" && own.is_none() && !process::libsycls().is_empty() {
+                self.note(name, None, Outcome::Withheld);
             } else if let Some(entry) = named(own.unwrap_or(LINKED), name) {
                 self.record(name, None, Adapter::from_entry(entry));
             } else if own.is_none() {

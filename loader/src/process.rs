@@ -2,7 +2,16 @@
 
 use std::path::PathBuf;
 
-pub(crate) use unirt_system::libraries;
+use unirt_system::libraries;
+
+/// Every libsycl that is loaded.
+pub(crate) fn libsycls() -> Vec<PathBuf> {
+    let mut found = libraries();
+    found.retain(|path| {
+        path.file_prefix().is_some_and(|it| it == "libsycl" || it == "libsycl-preview")
+    });
+    found
+}
 
 /// The library or program that holds the loader, with links resolved.
 pub(crate) fn own_file() -> Option<PathBuf> {

@@ -4,13 +4,15 @@ use std::env;
 
 use ur_api::{Backend, DeviceType};
 
-const BACKENDS: [(&str, Backend); 6] = [
+const BACKENDS: [(&str, Backend); 7] = [
     ("opencl", Backend::OPENCL),
     ("level_zero", Backend::LEVEL_ZERO),
     ("cuda", Backend::CUDA),
     ("hip", Backend::HIP),
     ("native_cpu", Backend::NATIVE_CPU),
     ("offload", Backend::OFFLOAD),
+    // UR has no value for it.
+    ("vulkan", Backend::UNKNOWN),
 ];
 
 /// A root device, a sub-device and a sub-sub-device.

@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    path::Path,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
@@ -35,7 +34,7 @@ impl fmt::Display for OneApi {
 /// A mismatch is `ERROR_UNSUPPORTED_VERSION`, and a line on stderr that names both sides.
 pub fn admit_host(served: &[Release]) -> Status {
     status_of(|| {
-        for path in process::libraries().iter().filter(|path| is_libsycl(path)) {
+        for path in &process::libsycls() {
             let found = match libsycl_release(path) {
                 // It has a loader built in, so it is not the caller.
                 Ok(Some(CURRENT)) => continue,
@@ -58,10 +57,6 @@ pub fn admit_host(served: &[Release]) -> Status {
         }
         Ok(())
     })
-}
-
-fn is_libsycl(path: &Path) -> bool {
-    path.file_prefix().is_some_and(|stem| stem == "libsycl" || stem == "libsycl-preview")
 }
 
 #[inline]

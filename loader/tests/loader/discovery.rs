@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use unirt_kits::Kit;
 use unirt_loader::*;
 
-use crate::support::*;
+use crate::{libraries::load_libsycl, support::*};
 
 fn outcomes(name: &str) -> Vec<Outcome> {
     attempts().into_iter().filter(|attempt| attempt.name == name).map(|it| it.outcome).collect()
@@ -70,17 +70,34 @@ fn the_selector_skips_only_adapters_that_cannot_report_its_backend() {
     isolated(|folder| {
         install(folder, "level_zero");
         install(folder, "native_cpu");
+        install(folder, "vulkan");
         set("UR_ADAPTERS_FORCE_LOAD", "");
         set("UR_ADAPTERS_SEARCH_PATH", folder);
         set("ONEAPI_DEVICE_SELECTOR", "opencl:*");
         start();
         assert_eq!(outcomes("level-zero"), [Outcome::Skipped]);
+        assert_eq!(outcomes("vulkan"), [Outcome::Skipped]);
         assert!(matches!(outcomes("native-cpu")[..], [Outcome::Loaded(_)]));
 
         ok(unsafe { urLoaderTearDown() });
         set("UR_LOADER_PRELOAD_FILTER", "0");
         start();
         assert!(matches!(outcomes("level-zero")[..], [Outcome::Loaded(_)]));
+    });
+}
+
+#[test]
+fn libsycl_gets_no_vulkan_adapter() {
+    isolated(|folder| {
+        install(folder, "vulkan");
+        install(folder, "opencl");
+        set("UR_ADAPTERS_FORCE_LOAD", "");
+        set("UR_ADAPTERS_SEARCH_PATH", folder);
+        let _libsycl = load_libsycl(folder, "2026.1.1");
+        start();
+        assert_eq!(outcomes("vulkan"), [Outcome::Withheld]);
+        assert!(matches!(outcomes("opencl")[..], [Outcome::Loaded(_)]));
+        assert!(!fs::read_to_string("/proc/self/maps").unwrap().contains("adapter_vulkan"));
     });
 }
 

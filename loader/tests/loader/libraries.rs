@@ -52,7 +52,7 @@ fn open(path: &Path) -> Result<(Library, Mock), Status> {
 }
 
 /// Loads a library that has nothing of a libsycl but its name and its compiler's note.
-fn load_libsycl(folder: &Path, version: &str) -> Library {
+pub fn load_libsycl(folder: &Path, version: &str) -> Library {
     let path = folder.join("libsycl.so.9");
     let note = format!("Intel(R) oneAPI DPC++/C++ Compiler {version} ({version}.20260101)");
     compile_library(&format!("#ident {note:?}\n"), &path);
