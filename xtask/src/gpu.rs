@@ -16,41 +16,69 @@ const NATIVE: &[&str] = &["tiled_gemm", "index_spaces", "device_globals"];
 /// What the SYCL programs load from oneAPI.
 const LIBRARIES: &[&str] = &["libsycl.so.8", "libstdc++.so.6", "libgcc_s.so.1"];
 
-/// Fills `out`, whose script `check` then runs everything.
-pub fn pack(out: &Path) -> Result<()> {
-    let root = workspace::root();
-    let add = |file: &Path, folder: &str| {
-        dist::copy(file, &out.join(folder).join(file.file_name().context("it is no file")?))
-    };
+/// Fills `out`, whose script `check` then runs these parts, or all if none is named.
+pub fn pack(out: &Path, parts: &[String]) -> Result<()> {
+    let wants = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
     dist::build(out)?;
-    add(&root.join("e2e/gpu/check"), "")?;
+    add(out, &workspace::root().join("e2e/gpu/check"), "")?;
+    add(out, &workspace::root().join("examples/c/saxpy.spv"), "bench")?;
+    if wants("programs") || wants("speed") {
+        pack_sycl(out)?;
+    }
+    if wants("vulkan") {
+        pack_vulkan(out)?;
+    }
+    Ok(())
+}
+
+/// Copies a file to a folder of the pack.
+fn add(out: &Path, file: &Path, folder: &str) -> Result<()> {
+    dist::copy(file, &out.join(folder).join(file.file_name().context("it is no file")?))
+}
+
+fn pack_sycl(out: &Path) -> Result<()> {
+    let root = workspace::root();
     for entry in fs::read_dir(root.join("e2e/sycl"))?.chain(fs::read_dir(root.join("e2e/gpu"))?) {
         let source = entry?.path();
         if source.extension().is_some_and(|end| end == "cpp") {
-            add(&compile_sycl(&source)?, "spir64")?;
+            add(out, &compile_sycl(&source)?, "spir64")?;
         }
     }
     for name in NATIVE {
         let source = root.join(format!("e2e/sycl/{name}.cpp"));
-        add(&compile_sycl_for(&source, Images::Nvidia)?, "cuda")?;
-        add(&compile_sycl_for(&source, Images::Amd)?, "hip")?;
+        add(out, &compile_sycl_for(&source, Images::Nvidia)?, "cuda")?;
+        add(out, &compile_sycl_for(&source, Images::Amd)?, "hip")?;
     }
     for name in LIBRARIES {
-        add(&Kit::Icpx.install()?.join("lib").join(name), "libsycl")?;
+        add(out, &Kit::Icpx.install()?.join("lib").join(name), "libsycl")?;
     }
-    add(&Kit::Basics.install()?.join("lib/libOpenCL.so.1"), "libsycl")?;
-    add(&compile_sycl_for(&root.join("bench/gpu/kernels.cpp"), Images::FusedSpirv)?, "bench")?;
-    add(&root.join("examples/c/saxpy.spv"), "bench")?;
+    add(out, &Kit::Basics.install()?.join("lib/libOpenCL.so.1"), "libsycl")?;
+    add(out, &compile_sycl_for(&root.join("bench/gpu/kernels.cpp"), Images::FusedSpirv)?, "bench")?;
+    compile_benchmark(out, "calls")
+}
 
+fn pack_vulkan(out: &Path) -> Result<()> {
+    // A machine may have a driver and no loader.
+    add(out, &Kit::Vulkan.install()?.join("lib/libvulkan.so.1"), "vulkan")?;
+    let mut cargo = workspace::cargo(&["build", "--release", "--locked", "--package", "unirt"]);
+    run(cargo.args(["--example", "shaders"]))?;
+    add(out, &workspace::target_folder()?.join("release/examples/shaders"), "vulkan")?;
+    add(out, &workspace::root().join("bench/gpu/shader_triad.spv"), "bench")?;
+    compile_benchmark(out, "shader_triad")
+}
+
+/// Builds a program of `bench/gpu` that calls the pack's loader.
+fn compile_benchmark(out: &Path, name: &str) -> Result<()> {
     let mut compiler = Command::new("c++");
-    compiler.args(["-std=c++17", "-O2", "-o"]).arg(out.join("bench/calls"));
-    compiler.arg(root.join("bench/gpu/calls.cpp")).arg("-I").arg(out.join("include"));
+    compiler.args(["-std=c++17", "-O2", "-o"]).arg(out.join("bench").join(name));
+    compiler.arg(workspace::root().join(format!("bench/gpu/{name}.cpp")));
+    compiler.arg("-I").arg(out.join("include"));
     run(compiler.arg("-L").arg(out.join("lib")).args(["-lur_loader", "-ldl"]))
 }
 
 /// Packs the folder under the target folder, and runs it here.
 pub fn check(parts: &[String]) -> Result<()> {
     let folder = workspace::target_folder()?.join("gpu");
-    pack(&folder)?;
+    pack(&folder, parts)?;
     run(Command::new(folder.join("check")).args(parts))
 }

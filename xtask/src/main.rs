@@ -51,13 +51,13 @@ enum Chore {
         /// Run only the kernels whose names contain this
         filter: Option<String>,
     },
-    /// Run the suite, the SYCL programs and the benchmarks on this machine's NVIDIA or AMD GPU
+    /// Run the suite, the SYCL programs and the benchmarks on this machine's GPU
     Gpu {
         /// Only fill this folder, whose script `check` does the same on another machine
-        #[arg(long, value_name = "DIR", conflicts_with = "parts")]
+        #[arg(long, value_name = "DIR")]
         pack: Option<PathBuf>,
-        /// Run only these parts
-        #[arg(value_name = "PART", value_parser = ["suite", "programs", "speed"])]
+        /// Run, or pack, only these parts
+        #[arg(value_name = "PART", value_parser = ["suite", "programs", "speed", "vulkan"])]
         parts: Vec<String>,
     },
     /// Run a command with just one rig's driver visible, and keep its exit code
@@ -96,7 +96,7 @@ fn main() -> Result<ExitCode> {
             return Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
         }
         Chore::Bench { filter } => bench::kernels(filter.as_deref())?,
-        Chore::Gpu { pack: Some(folder), .. } => gpu::pack(&folder)?,
+        Chore::Gpu { pack: Some(folder), parts } => gpu::pack(&folder, &parts)?,
         Chore::Gpu { parts, .. } => gpu::check(&parts)?,
         Chore::Hello => hello::show()?,
         Chore::Demo { rig, source } => demo::show(rig, source.as_deref())?,

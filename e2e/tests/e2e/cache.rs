@@ -14,8 +14,8 @@ use crate::dist::{self, Stack, isolated};
 use crate::outcome::Outcome;
 use crate::{c_example, checkout, sycl, test};
 
-const STORED: &str = "the program cache stored";
-const SUPPLIED: &str = "the program cache supplied";
+pub const STORED: &str = "the program cache stored";
+pub const SUPPLIED: &str = "the program cache supplied";
 const UNWRITTEN: &str = "the program cache cannot be written";
 const SIGKILL: i32 = 9;
 
@@ -47,7 +47,7 @@ pub fn tests() -> Vec<Trial> {
 }
 
 /// Shows `command` the rig, and has the adapter say what the cache does.
-fn logging(rig: Rig, mut command: Command) -> Result<Command> {
+pub fn logging(rig: Rig, mut command: Command) -> Result<Command> {
     rig.apply(&mut command)?;
     let adapter = rig.adapter().to_uppercase().replace('-', "_");
     command.env(format!("UR_LOG_{adapter}"), "level:info;output:stderr");
@@ -59,7 +59,7 @@ fn saxpy(rig: Rig, scratch: &Path) -> Result<Command> {
 }
 
 /// Checks that the example gets right results, and that the cache says `what`.
-fn passes_saying(saxpy: &mut Command, what: &str) -> Result<()> {
+pub fn passes_saying(saxpy: &mut Command, what: &str) -> Result<()> {
     let outcome = Outcome::of(saxpy)?;
     outcome.passes("saxpy")?;
     outcome.says(what)

@@ -38,7 +38,7 @@ fn build_and_move() -> Result<PathBuf> {
 /// library path, and that works and caches in `scratch`.
 pub fn isolated(program: impl AsRef<OsStr>, scratch: &Path) -> Command {
     const STEERING: &[&str] =
-        &["LD_", "OCL_", "ONEAPI_", "POCL_", "SYCL_", "UNIRT_", "UR_", "ZE_", "ZEL_"];
+        &["LD_", "OCL_", "ONEAPI_", "POCL_", "SYCL_", "UNIRT_", "UR_", "VK_", "ZE_", "ZEL_"];
     let mut command = Command::new(program);
     for (name, _) in env::vars_os() {
         if STEERING.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {

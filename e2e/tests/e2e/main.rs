@@ -29,6 +29,7 @@ mod outcome;
 mod python;
 mod sycl;
 mod vendors;
+mod vulkan;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -49,6 +50,7 @@ fn main() -> Result<ExitCode> {
         gpu_choice::tests(),
         c_example::tests(),
         cache::tests(),
+        vulkan::tests(),
         broken_drivers::tests(),
     ];
     let tests = tests.into_iter().flatten().collect();
