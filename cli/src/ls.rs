@@ -49,6 +49,10 @@ pub fn section(adapter: &Adapter) -> String {
     for device in &adapter.devices {
         lines.push(format!("  {:width$}  {} [{}]", device.id, device.name, device.kind));
         lines.push(format!("  {:width$}  {}", "", details(device)));
+        if device.shaders_only {
+            lines
+                .push(format!("  {:width$}  Takes compute shaders only, so not SYCL programs", ""));
+        }
     }
     let problem = adapter.problem.iter().flat_map(|problem| problem.lines());
     lines.extend(problem.map(|line| format!("  ! {line}")));

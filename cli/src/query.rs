@@ -161,6 +161,8 @@ impl Loader {
         })?;
         let kind = u32::from_ne_bytes(number(info(DeviceInfo::TYPE)?)?);
         let kind = DeviceType::MEMBERS.iter().find(|member| member.1 == kind);
+        let formats = info(DeviceInfo::IL_VERSION).map(text).unwrap_or_default();
+        let takes = |format| formats.split_whitespace().any(|it| it.starts_with(format));
         Ok(Device {
             id,
             name: text(info(DeviceInfo::NAME)?),
@@ -170,6 +172,7 @@ impl Loader {
             driver_version: text(info(DeviceInfo::DRIVER_VERSION)?),
             compute_units: u32::from_ne_bytes(number(info(DeviceInfo::MAX_COMPUTE_UNITS)?)?),
             memory_bytes: u64::from_ne_bytes(number(info(DeviceInfo::GLOBAL_MEM_SIZE)?)?),
+            shaders_only: takes("Vulkan-SPIR-V") && !takes("SPIR-V"),
         })
     }
 }

@@ -24,4 +24,6 @@ pub struct Device {
     pub driver_version: String,
     pub compute_units: u32,
     pub memory_bytes: u64,
+    /// Whether it takes compute shaders and no kernel SPIR-V, and so cannot run SYCL.
+    pub shaders_only: bool,
 }

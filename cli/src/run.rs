@@ -16,6 +16,9 @@ use crate::{ls, runtime, system};
 /// libraries. The default reserve is too small for some, such as jemalloc.
 const TLS_RESERVE: &str = "glibc.rtld.optional_static_tls=8192";
 
+/// The adapter whose devices cannot run the SPIR-V of SYCL programs.
+const SHADERS_ONLY: &str = "vulkan";
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Use only this adapter, or only its device N as `unirt ls` numbers them
@@ -81,8 +84,20 @@ pub fn exec(install: &Install, options: &Options) -> Result<Infallible> {
         command.env("UNIRT_TRACE", "1");
     }
     match &options.device {
-        None => install.force_load(&mut command, &install.adapters()?)?,
+        None => {
+            let mut adapters = install.adapters()?;
+            adapters.retain(|&name| name != SHADERS_ONLY);
+            // With an empty list, Intel's loader would load Intel's adapters.
+            ensure!(!adapters.is_empty(), "no installed adapter can run SYCL programs");
+            install.force_load(&mut command, &adapters)?;
+        }
         Some(Selection { adapter, index }) => {
+            ensure!(
+                adapter != SHADERS_ONLY,
+                "Vulkan devices take compute shaders only, and cannot run a SYCL program's \
+                 kernels. `unirt ls` shows the other adapters. A program that launches shaders \
+                 through unirt's loader or Rust crate needs no `unirt run`"
+            );
             install.force_load(&mut command, &[adapter])?;
             command.env_remove("UNIRT_DEVICE");
             if let Some(index) = index {

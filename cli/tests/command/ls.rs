@@ -32,9 +32,17 @@ fn json_keeps_its_fields() {
     let expected = json!({
         "id": "opencl:2", "name": "Card\u{1b}21", "type": "gpu", "vendor": "Acme",
         "platform": "Platform 2", "driver_version": "1.2", "compute_units": 8,
-        "memory_bytes": 6_u64 << 30,
+        "memory_bytes": 6_u64 << 30, "shaders_only": false,
     });
     assert_eq!(adapters[0]["devices"][2], expected);
+}
+
+#[test]
+fn a_device_that_takes_only_shaders_says_so() {
+    let fixture = Fixture::new();
+    assert_eq!(adapters(&fixture, "MOCK_OPENCL", "shaders")[0]["devices"][0]["shaders_only"], true);
+    let text = stdout(fixture.unirt(&["ls"]).env("MOCK_OPENCL", "shaders"));
+    assert!(text.ends_with("GiB\n            Takes compute shaders only, so not SYCL programs"));
 }
 
 #[test]

@@ -42,6 +42,20 @@ fn only_our_adapters_are_loaded_and_device_narrows_them() {
 }
 
 #[test]
+fn vulkan_is_never_offered() {
+    let fixture = Fixture::new();
+    fixture.library("unirt/lib/libur_adapter_vulkan.so.0", "", &[]);
+    let opencl = fixture.path("unirt/lib/libur_adapter_opencl.so.0");
+    let loaded = seen(&mut fixture.unirt(&["run"]), "UR_ADAPTERS_FORCE_LOAD");
+    assert_eq!(loaded, opencl.to_str().unwrap());
+    for device in ["--device=vulkan", "--device=vulkan:0"] {
+        assert_fails(&mut fixture.unirt(&["run", device, "echo"]), 125, "compute shaders only");
+    }
+    fs::remove_file(opencl).unwrap();
+    assert_fails(&mut fixture.run("echo"), 125, "no installed adapter can run SYCL programs");
+}
+
+#[test]
 fn options_become_variables() {
     let fixture = Fixture::new();
     let run = |option| fixture.unirt(&["run", option]);

@@ -68,6 +68,8 @@ ur_result_t urDeviceGetInfo(ur_device_handle_t device, ur_device_info_t query, s
   case UR_DEVICE_INFO_GLOBAL_MEM_SIZE: return answer(&(uint64_t){6ull << 30}, 8, out, size);
   case UR_DEVICE_INFO_VENDOR: return answer("Acme", 5, out, size);
   case UR_DEVICE_INFO_DRIVER_VERSION: return answer("1.2", 4, out, size);
+  case UR_DEVICE_INFO_IL_VERSION:
+    return answer(name, sprintf(name, "%sSPIR-V_1.5", behaves("shaders") ? "Vulkan-" : "") + 1, out, size);
   case UR_DEVICE_INFO_NAME:
     return answer(name, sprintf(name, "Card\033%d", (int)(uintptr_t)device) + 1, out, size);
   default: return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;
