@@ -12,10 +12,12 @@ pub mod limits;
 pub mod module;
 mod read;
 mod reflect;
+pub mod shader;
 
 pub use binary::{Binary, Stage};
 pub use error::{Error, ErrorKind};
 pub use interface::{Interface, Param, Signature, SpecConstant};
+pub use shader::Shader;
 pub use spirv;
 
 use error::{Result, Subject};
@@ -24,8 +26,10 @@ use module::Module;
 /// A program's code, in one of the formats that can be told apart.
 #[derive(Clone, Debug)]
 pub enum Code {
-    /// A checked SPIR-V module.
+    /// A checked SPIR-V module of kernels, as OpenCL and SYCL compilers write it.
     Spirv(Spirv),
+    /// A checked SPIR-V module for Vulkan.
+    Shader(Shader),
     /// Code that only a driver understands.
     Binary(Binary),
 }
@@ -37,7 +41,13 @@ impl Code {
         if bytes.is_empty() {
             Err(Error::malformed("is empty").about(Subject::Program))
         } else if read::is_spirv(bytes) {
-            Spirv::read(bytes).map(Code::Spirv)
+            let module = Box::new(read::module(bytes)?);
+            check::module(&module)?;
+            if module.is_shader {
+                Shader::new(module).map(Code::Shader)
+            } else {
+                Ok(Code::Spirv(Spirv { interface: reflect::interface(&module)?, module }))
+            }
         } else if binary::is_container(bytes) {
             Binary::decode(bytes).map(Code::Binary)
         } else {
@@ -50,12 +60,13 @@ impl Code {
     pub fn interface(&self) -> Option<&Interface> {
         match self {
             Code::Spirv(spirv) => Some(spirv.interface()),
+            Code::Shader(shader) => Some(shader.interface()),
             Code::Binary(binary) => binary.interface.as_ref(),
         }
     }
 }
 
-/// A SPIR-V module that has passed the checks.
+/// A SPIR-V module of kernels that has passed the checks.
 #[derive(Clone, Debug)]
 pub struct Spirv {
     module: Box<Module>,
@@ -63,13 +74,6 @@ pub struct Spirv {
 }
 
 impl Spirv {
-    fn read(bytes: &[u8]) -> Result<Spirv> {
-        let module = Box::new(read::module(bytes)?);
-        check::module(&module)?;
-        let interface = reflect::interface(&module)?;
-        Ok(Spirv { module, interface })
-    }
-
     /// The module as drivers want it: in host byte order, aligned to a word.
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self.module.words())

@@ -18,3 +18,12 @@ pub const MAX_GROUP_DECORATIONS: usize = 1 << 20;
 
 /// The kernel names that one function may have.
 pub const MAX_NAMES_PER_KERNEL: usize = 16;
+
+/// The entry points of a shader module.
+pub const MAX_SHADER_KERNELS: usize = 1024;
+
+/// The size of a shader's uniform or push-constant block, in bytes.
+pub const MAX_BLOCK_BYTES: u64 = 1 << 24;
+
+/// The levels of structs, arrays, matrices and vectors in such a block.
+pub const MAX_BLOCK_DEPTH: u32 = 64;

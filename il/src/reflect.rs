@@ -7,10 +7,19 @@ use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute, Op, StorageCl
 use crate::error::{Result, Subject, bail, ensure};
 use crate::limits::MAX_NAMES_PER_KERNEL;
 use crate::module::instruction::split;
-use crate::module::{EntryPoint, Id, Module, Type, TypeKind};
+use crate::module::{EntryPoint, Function, Id, Module, Type, TypeKind};
 use crate::{Interface, Param, Signature, SpecConstant};
 
 pub(crate) fn interface(module: &Module) -> Result<Interface> {
+    let kernels = each_kernel(module, |entry| signature(module, entry))?;
+    Ok(Interface { kernels, constants: constants(module) })
+}
+
+/// What `reflect` makes of each entry point, once that is known to have a name of its own.
+pub(crate) fn each_kernel<T>(
+    module: &Module,
+    mut reflect: impl FnMut(&EntryPoint) -> Result<T>,
+) -> Result<Vec<T>> {
     let mut names = HashSet::new();
     let mut aliases = HashMap::<Id, usize>::new();
     let mut kernel = |entry: &'_ EntryPoint| {
@@ -23,24 +32,29 @@ pub(crate) fn interface(module: &Module) -> Result<Interface> {
             Limit,
             "gives one kernel too many names; the limit is {MAX_NAMES_PER_KERNEL}"
         );
-        signature(module, entry)
+        reflect(entry)
     };
     let kernels = module.entry_points().iter().map(|entry| {
         let subject = Subject::Instruction { opcode: Op::EntryPoint as u16, offset: entry.offset };
         kernel(entry).map_err(|error| error.about(subject))
     });
-    Ok(Interface { kernels: kernels.collect::<Result<_>>()?, constants: constants(module) })
+    kernels.collect()
 }
 
-fn signature(module: &Module, entry: &EntryPoint) -> Result<Signature> {
-    let (name, id) = (entry.name.clone(), entry.function);
+/// The function of an entry point, which has a body and no result.
+pub(crate) fn entry_function<'a>(module: &'a Module, entry: &EntryPoint) -> Result<&'a Function> {
+    let (name, id) = (&entry.name, entry.function);
     let Some(function) = module.function(id).filter(|function| !function.blocks.is_empty()) else {
         bail!("declares the kernel {name:?}, but %{id} is not a function with a body")
     };
     let returns = module.definition(id).and_then(|function| module.ty(function.ty?));
     let is_void = returns.is_some_and(|ty| ty.kind == TypeKind::Void);
     ensure!(is_void, "declares the kernel {name:?}, which returns a value");
+    Ok(function)
+}
 
+fn signature(module: &Module, entry: &EntryPoint) -> Result<Signature> {
+    let (name, id, function) = (entry.name.clone(), entry.function, entry_function(module, entry)?);
     let params = function.params.iter().map(|&id| param(module, id).unwrap_or(Param::Opaque));
     let mut kernel = Signature { name, params: params.collect(), ..Signature::default() };
     for (mode, operands) in module.execution_modes(id) {
@@ -87,7 +101,7 @@ fn param(module: &Module, id: Id) -> Option<Param> {
 }
 
 /// SYCL declares a constant again at each use, under the same specialization id.
-fn constants(module: &Module) -> Vec<SpecConstant> {
+pub(crate) fn constants(module: &Module) -> Vec<SpecConstant> {
     let size = |id| match module.type_of(id)?.kind {
         TypeKind::Bool => Some(1),
         TypeKind::Int { bits } | TypeKind::Float { bits, .. } => Some(bits.div_ceil(8) as usize),

@@ -137,6 +137,11 @@ impl<D: Driver> Kernel<D> {
         self.on(queue.device())
     }
 
+    /// The larger size that a value parameter takes too, if there is one.
+    pub fn padded_size(&self, parameter: usize) -> Option<usize> {
+        self.all().next()?.1.raw.padded_size(parameter)
+    }
+
     pub fn is_exposed(&self) -> bool {
         self.exposed.load(Relaxed)
     }

@@ -234,6 +234,7 @@ unsafe impl driver::Compiler<LevelZero> for Context {
         let options = job.options.to_bytes();
         let is_link = matches!(job.input, Input::Objects(_));
         let (sources, loaded) = match job.input {
+            Input::Shader(..) => return Err(Failure::no_shaders()),
             Input::Binaries(binaries) => return self.load(job, binaries),
             Input::Spirv(..) if job.goal == Goal::Load => {
                 return Err(

@@ -119,6 +119,7 @@ impl Gpu {
             device_usm: usm(access.deviceAllocCapabilities),
             shared_usm: usm(access.sharedSingleDeviceAllocCapabilities),
             system_usm: usm(access.sharedSystemAllocCapabilities),
+            shader_version: None,
             takes_spirv: modules.spirvVersionSupported != 0,
         };
         let line = [ancestors, &[device as NativeHandle]].concat();

@@ -108,11 +108,13 @@ impl Instance {
             let address;
             let (size, bytes): (_, &[u8]) = match *argument {
                 Argument::Value(bytes) => (bytes.len(), bytes),
-                Argument::Pointer(pointer) if !pointer.is_null() => {
+                Argument::Pointer(pointer) | Argument::Span(pointer, _) if !pointer.is_null() => {
                     address = (pointer as usize).to_ne_bytes();
                     (address.len(), &address)
                 }
-                Argument::Pointer(_) | Argument::Buffer(_) => (size_of::<usize>(), &[]),
+                Argument::Pointer(_) | Argument::Span(..) | Argument::Buffer(_) => {
+                    (size_of::<usize>(), &[])
+                }
                 Argument::Local(size) => (size, &[]),
                 Argument::Native => continue,
             };

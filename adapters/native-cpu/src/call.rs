@@ -46,7 +46,9 @@ impl Call {
         for (index, (argument, &[offset, size])) in arguments.iter().zip(parameters).enumerate() {
             let bytes: &[u8] = match *argument {
                 Argument::Value(bytes) => bytes,
-                Argument::Pointer(address) => &(address as usize).to_ne_bytes(),
+                Argument::Pointer(address) | Argument::Span(address, _) => {
+                    &(address as usize).to_ne_bytes()
+                }
                 Argument::Buffer(buffer) => &buffer.map_or(0, |own| own.address).to_ne_bytes(),
                 Argument::Local(size) => {
                     let start = local_size.next_multiple_of(ALIGN as u64);

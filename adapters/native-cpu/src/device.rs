@@ -41,6 +41,7 @@ impl Device {
             device_usm: usm,
             shared_usm: usm,
             system_usm: usm,
+            shader_version: None,
             takes_spirv: true,
         };
         Self { compiler, limits }

@@ -71,6 +71,7 @@ impl Device {
             device_usm: usm(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL)?,
             shared_usm: usm(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL)?,
             system_usm: usm(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL)?,
+            shader_version: None,
             takes_spirv: ask(&id, CL_DEVICE_IL_VERSION)
                 .is_ok_and(|il: String| il.contains("SPIR-V")),
         };

@@ -57,7 +57,7 @@ impl Kernel {
                         set_buffer(buffer.map_or(ptr::null_mut(), |b| b.id.get()))
                     }
                     Argument::Pointer(address) if address.is_null() => set_buffer(ptr::null_mut()),
-                    Argument::Pointer(address) => {
+                    Argument::Pointer(address) | Argument::Span(address, _) => {
                         cl!(usm.clSetKernelArgMemPointerINTEL(id, index, address.cast()))
                     }
                     Argument::Native => Ok(()),

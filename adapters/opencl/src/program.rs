@@ -150,6 +150,7 @@ unsafe impl Compiler<OpenCl> for Context {
         let devices: Vec<_> = job.devices.iter().map(|device| device.id.get()).collect();
         let module = match job.input {
             Input::Spirv(spirv, constants) => self.load_spirv(spirv, constants, job.devices)?,
+            Input::Shader(..) => return Err(Failure::no_shaders()),
             Input::Binaries(binaries) => self.load_binaries(binaries, &devices)?,
             Input::Objects(objects) => return self.link(objects, &devices, job),
             // OpenCL builds in place, so the new module is the old one again.

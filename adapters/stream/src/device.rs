@@ -76,6 +76,7 @@ impl Gpu {
             shared_usm: given(about.has_managed_memory, alone)
                 | given(about.concurrent_managed, with_host),
             system_usm: given(about.reaches_pageable, with_host),
+            shader_version: None,
             takes_spirv: platform.takes_spirv,
         };
         // libsycl builds what it is given by the backend's rules, so OpenCL must not choose PTX.

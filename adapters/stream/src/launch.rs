@@ -110,7 +110,9 @@ impl Function {
         let name = &self.name;
         let (passed, may_be_narrow) = match *argument {
             Argument::Value(bytes) => (Passed::Bytes(bytes), false),
-            Argument::Pointer(address) => (Passed::Word((address as u64).to_le_bytes()), false),
+            Argument::Pointer(address) | Argument::Span(address, _) => {
+                (Passed::Word((address as u64).to_le_bytes()), false)
+            }
             Argument::Buffer(_) => (Passed::Word([0; 8]), false),
             Argument::Local(bytes) => (Passed::Word(place_local(bytes).to_le_bytes()), true),
             Argument::Native => {

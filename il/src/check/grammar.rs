@@ -2,7 +2,8 @@
 
 use rspirv::dr::Operand;
 use rspirv::grammar::{
-    LogicalOperand, OPENCL_STD_100_INSTRUCTION_TABLE, OperandKind, OperandQuantifier,
+    GLSL_STD_450_INSTRUCTION_TABLE, LogicalOperand, OPENCL_STD_100_INSTRUCTION_TABLE, OperandKind,
+    OperandQuantifier,
 };
 use spirv::{Decoration, ExecutionMode, MemoryAccess, Op};
 
@@ -33,7 +34,9 @@ pub(super) fn walk(
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => walker.extended(module)?,
         // The width of its cases depends on a type, so `Module::cases` reads them.
         Op::Switch => return walker.id(false),
-        _ if inst.is_core() || op.is_annotation() => walker.operands(grammar)?,
+        _ if inst.is_core() || op.is_annotation() || module.is_shader => {
+            walker.operands(grammar)?
+        }
         // Extensions get revised, and compilers lag behind. A plain list of ids is safe to check.
         _ if grammar.iter().all(|operand| is_id(operand.kind)) => walker.ids(false)?,
         _ => return Ok(()),
@@ -149,11 +152,22 @@ impl<F: FnMut(Use) -> Result<()>> Walker<'_, F> {
         (0..(access & WITH_ID).bits().count_ones()).try_for_each(|_| self.id(true))
     }
 
+    fn extended_in_shader(&mut self, set: InstructionSet, number: u32) -> Result<()> {
+        match (set, GLSL_STD_450_INSTRUCTION_TABLE.lookup_opcode(number)) {
+            (InstructionSet::Glsl, Some(grammar)) => self.operands(grammar.operands),
+            (InstructionSet::NonSemantic, _) => self.ids(true),
+            _ => bail!(Unsupported, "is the unknown extended instruction {number}"),
+        }
+    }
+
     fn extended(&mut self, module: &Module) -> Result<()> {
         let (set, number) = (self.word()?, self.word()?);
         let grammar = match module.definition(set).map(|set| set.role) {
-            Some(Role::InstructionSet(InstructionSet::OpenCl)) => {
+            Some(Role::InstructionSet(InstructionSet::OpenCl)) if !module.is_shader => {
                 OPENCL_STD_100_INSTRUCTION_TABLE.lookup_opcode(number)
+            }
+            Some(Role::InstructionSet(set)) if module.is_shader => {
+                return self.extended_in_shader(set, number);
             }
             // Which operands of debug information are ids differs between compilers.
             Some(Role::InstructionSet(_)) => None,

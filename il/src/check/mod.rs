@@ -7,6 +7,7 @@ mod control;
 mod declarations;
 mod grammar;
 mod memory;
+mod shader;
 mod typing;
 
 use spirv::Op;
@@ -31,10 +32,16 @@ pub(crate) fn module(module: &Module) -> Result<()> {
     let check = |inst: Instruction, scope: Option<Scope>| {
         instruction(module, &inst, scope).map_err(|error| error.at(&inst))
     };
+    if module.is_shader {
+        shader::vocabulary(module)?;
+    }
     // The first word that has not been checked yet.
     let mut next = HEADER_WORDS;
     for (index, function) in (0..).zip(module.functions()) {
         let flow = module.flow(function)?;
+        if module.is_shader {
+            shader::structure(module, function, &flow)?;
+        }
         for (block, body) in (0..).zip(&function.blocks) {
             module.instructions_in(next..body.start).try_for_each(|inst| check(inst, None))?;
             let scope = Scope { function, flow: &flow, place: Place { function: index, block } };
@@ -45,6 +52,19 @@ pub(crate) fn module(module: &Module) -> Result<()> {
         }
     }
     module.instructions_in(next..module.words().len()).try_for_each(|inst| check(inst, None))
+}
+
+/// Calls `visit` with each id that an instruction is known to use.
+pub(crate) fn each_id(
+    module: &Module,
+    inst: &Instruction,
+    mut visit: impl FnMut(Id),
+) -> Result<()> {
+    let Some(op) = inst.op else { return Ok(()) };
+    grammar::walk(module, op, inst, |used| {
+        visit(used.id);
+        Ok(())
+    })
 }
 
 fn instruction(module: &Module, inst: &Instruction, scope: Option<Scope>) -> Result<()> {
@@ -78,6 +98,9 @@ fn instruction(module: &Module, inst: &Instruction, scope: Option<Scope>) -> Res
         typing.arithmetic(op)?;
         typing.composite(op)?;
         typing.memory(op)?;
+        if module.is_shader {
+            typing.shader(op)?;
+        }
     }
     Ok(())
 }

@@ -151,7 +151,9 @@ impl<'a> Typing<'a> {
     /// How many parts a composite type has, if that is fixed.
     pub fn part_count(&self, composite: &Type) -> Option<u64> {
         match &composite.kind {
-            TypeKind::Vector { count, .. } => Some((*count).into()),
+            TypeKind::Vector { count, .. } | TypeKind::Matrix { count, .. } => {
+                Some((*count).into())
+            }
             TypeKind::Array { length, .. } => self.module.integer(*length),
             TypeKind::Struct { members, .. } => Some(members.len() as u64),
             _ => None,
@@ -161,9 +163,10 @@ impl<'a> Typing<'a> {
     /// The type of a composite's part. Only a struct needs the index to be known.
     pub fn part(&self, composite: &Type, index: Option<u64>) -> Result<&'a Type> {
         match &composite.kind {
-            TypeKind::Vector { component: id, .. } | TypeKind::Array { element: id, .. } => {
-                self.ty(*id)
-            }
+            TypeKind::Vector { component: id, .. }
+            | TypeKind::Array { element: id, .. }
+            | TypeKind::RuntimeArray { element: id }
+            | TypeKind::Matrix { column: id, .. } => self.ty(*id),
             TypeKind::Struct { members, .. } => {
                 let Some(index) = index else {
                     bail!("needs a constant to pick a struct's member")

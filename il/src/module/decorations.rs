@@ -48,7 +48,21 @@ impl Module {
 
     /// The operands of each decoration of this kind on `id` as a whole.
     pub fn decoration(&self, id: Id, kind: Decoration) -> impl Iterator<Item = &[u32]> {
-        equal_range(&self.annotations, (id, None, kind as u32), |a| (a.target, a.member, a.kind))
+        self.find(id, None, kind)
+    }
+
+    /// The operands of each decoration of this kind on one member of the struct `id`.
+    pub fn member_decoration(
+        &self,
+        id: Id,
+        member: u32,
+        kind: Decoration,
+    ) -> impl Iterator<Item = &[u32]> {
+        self.find(id, Some(member), kind)
+    }
+
+    fn find(&self, id: Id, member: Option<u32>, kind: Decoration) -> impl Iterator<Item = &[u32]> {
+        equal_range(&self.annotations, (id, member, kind as u32), |a| (a.target, a.member, a.kind))
             .iter()
             .map(|annotation| self.decorated(annotation).operands)
     }

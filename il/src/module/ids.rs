@@ -54,6 +54,8 @@ pub struct Place {
 pub enum InstructionSet {
     /// `OpenCL.std`: OpenCL C's built-in functions.
     OpenCl,
+    /// `GLSL.std.450`: the built-in functions of shaders.
+    Glsl,
     /// Debug information, or another set that does not change what a program does.
     NonSemantic,
     /// Any other set.

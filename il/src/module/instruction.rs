@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use rspirv::grammar::{self, INSTRUCTION_TABLE, LogicalOperand, OperandKind};
-use spirv::Op;
+use spirv::{Capability, Op};
 
 use super::Id;
 use crate::Error;
@@ -40,6 +40,8 @@ pub(crate) struct Grammar {
     has_result: bool,
     /// The operands after the result type and the result.
     pub operands: &'static [LogicalOperand],
+    /// Any one of these allows it.
+    pub capabilities: &'static [Capability],
 }
 
 impl Grammar {
@@ -48,7 +50,8 @@ impl Grammar {
         let (has_type, has_result) = (has(OperandKind::IdResultType), has(OperandKind::IdResult));
         let operands = &entry.operands[usize::from(has_type) + usize::from(has_result)..];
         let declares_type = has_result && entry.opname.starts_with("Type");
-        Grammar { op: entry.opcode, declares_type, has_type, has_result, operands }
+        let capabilities = entry.capabilities;
+        Grammar { op: entry.opcode, declares_type, has_type, has_result, operands, capabilities }
     }
 
     pub fn gives_value(&self) -> bool {

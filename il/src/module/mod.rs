@@ -27,11 +27,12 @@ pub use types::{Layout, Type, TypeKind};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
-/// A checked module of the kernel dialect.
+/// A checked module, of kernels or of shaders.
 #[derive(Clone, Default)]
 pub struct Module {
     pub(crate) words: Vec<u32>,
     pub(crate) pointer_bits: u32,
+    pub(crate) is_shader: bool,
     pub(crate) definitions: Definitions,
     pub(crate) types: Vec<Type>,
     /// Sorted.

@@ -60,6 +60,18 @@ pub enum TypeKind {
         /// The constant that counts them, which may be a specialization constant.
         length: Id,
     },
+    /// A shader's array that reaches to the end of its buffer.
+    RuntimeArray {
+        /// The type of its elements.
+        element: Id,
+    },
+    /// A shader's matrix.
+    Matrix {
+        /// The type of its columns: a vector.
+        column: Id,
+        /// How many there are.
+        count: u32,
+    },
     /// A struct.
     Struct {
         /// The types of its members.

@@ -147,11 +147,12 @@ impl Reader {
     fn may_stand_outside_blocks(&self, inst: &Instruction) -> bool {
         match inst.op {
             Some(Op::Nop | Op::Line | Op::NoLine) => true,
-            Some(Op::ExtInst) => {
+            Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) => {
                 let set = inst.operands.first().and_then(|&set| self.module.definition(set));
-                set.is_none_or(|set| set.role != Role::InstructionSet(InstructionSet::OpenCl))
+                use InstructionSet::{Glsl, OpenCl};
+                set.is_none_or(|set| !matches!(set.role, Role::InstructionSet(OpenCl | Glsl)))
             }
-            _ => !inst.is_core(),
+            _ => !inst.is_core() && !self.module.is_shader,
         }
     }
 
@@ -186,12 +187,15 @@ impl Reader {
     fn memory_model(&mut self, inst: &Instruction) -> Result<()> {
         ensure!(self.module.pointer_bits == 0, "is the second in the module");
         let [addressing] = inst.first()?;
-        self.module.pointer_bits = match AddressingModel::from_u32(addressing) {
-            Some(AddressingModel::Physical32) => 32,
-            Some(AddressingModel::Physical64) => 64,
-            Some(model) => bail!(Unsupported, "asks for {model:?} addressing: {KERNELS_ONLY}"),
-            None => bail!("has the unknown addressing model {addressing}"),
-        };
+        (self.module.pointer_bits, self.module.is_shader) =
+            match AddressingModel::from_u32(addressing) {
+                Some(AddressingModel::Physical32) => (32, false),
+                Some(AddressingModel::Physical64) => (64, false),
+                Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64) => {
+                    (64, true)
+                }
+                None => bail!("has the unknown addressing model {addressing}"),
+            };
         Ok(())
     }
 
@@ -199,7 +203,13 @@ impl Reader {
         let ([model, function], rest) = inst.split()?;
         let (name, _) = string(rest)?;
         let is_kernel = model == ExecutionModel::Kernel as u32;
-        ensure!(is_kernel, Unsupported, "declares {name:?} as a shader: {KERNELS_ONLY}");
+        match (is_kernel, self.module.is_shader) {
+            (true, true) => {
+                bail!(Unsupported, "declares the kernel {name:?} without physical addresses")
+            }
+            (false, false) => bail!("declares the shader {name:?} in a module of kernels"),
+            _ => {}
+        }
         self.module.entry_points.push(EntryPoint { name, function, offset: inst.offset });
         Ok(())
     }
@@ -224,6 +234,10 @@ impl Reader {
             bail!("never declares the pointer type %{id} that it announces");
         }
         ensure!(
+            !self.module.is_shader || !self.module.entry_points.is_empty(),
+            "is a shader module with no entry point"
+        );
+        ensure!(
             self.can_link || !self.module.entry_points.is_empty(),
             "has no kernel, and lacks the Linkage capability of a library"
         );
@@ -232,11 +246,10 @@ impl Reader {
     }
 }
 
-const KERNELS_ONLY: &str = "only kernel modules (OpenCL, SYCL) are supported, not shader modules";
-
 fn instruction_set(inst: &Instruction) -> Result<InstructionSet> {
     Ok(match string(inst.operands)?.0.as_str() {
         "OpenCL.std" => InstructionSet::OpenCl,
+        "GLSL.std.450" => InstructionSet::Glsl,
         "OpenCL.DebugInfo.100" | "DebugInfo" | "SPIRV.debug" => InstructionSet::NonSemantic,
         name if name.starts_with("NonSemantic.") => InstructionSet::NonSemantic,
         _ => InstructionSet::Foreign,

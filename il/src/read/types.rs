@@ -109,6 +109,18 @@ impl Reader {
                 let kind = TypeKind::Function { result, params: params.to_vec() };
                 Draft::new(kind, None, [0; 2]).of(parts)
             }
+            Op::TypeMatrix if self.module.is_shader => {
+                let [column, count] = inst.first()?;
+                let part = self.earlier_type(column)?;
+                let is_vector = matches!(part.kind, TypeKind::Vector { .. });
+                ensure!(is_vector, "needs a vector type for %{column}");
+                Draft::new(TypeKind::Matrix { column, count }, None, [count, 0]).of(vec![part])
+            }
+            Op::TypeRuntimeArray if self.module.is_shader => {
+                let [element] = inst.first()?;
+                let parts = vec![self.value_type(element)?];
+                Draft::new(TypeKind::RuntimeArray { element }, None, [0; 2]).of(parts)
+            }
             Op::TypeMatrix | Op::TypeRuntimeArray => Draft::new(TypeKind::Foreign, None, [0; 2]),
             _ if inst.is_core() => Draft::new(TypeKind::Opaque(op), None, [0; 2]),
             _ => Draft::new(TypeKind::Foreign, None, [0; 2]),

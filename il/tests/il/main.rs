@@ -10,6 +10,7 @@ mod malformed;
 mod module;
 mod random;
 mod reflection;
+mod shader;
 
 use random::Random;
 use unirt_il::{Code, Error, Spirv};

@@ -35,10 +35,14 @@ fn the_header_is_checked() {
 }
 
 #[test]
-fn shaders_and_later_versions_are_unsupported() {
+fn a_shader_among_kernels_is_refused() {
+    refuse(&annotate(r#"EntryPoint 5 %main "compute""#), "in a module of kernels");
+}
+
+#[test]
+fn logical_kernels_and_later_versions_are_unsupported() {
     for (module, cause) in [
-        (assemble("Capability Shader; MemoryModel 0 1"), "not shader modules"),
-        (annotate(r#"EntryPoint 5 %main "compute""#), "not shader modules"),
+        (assemble(r#"MemoryModel 0 2; EntryPoint 6 %main "main""#), "without physical addresses"),
         (with_word(LIBRARY, 1, 0x0001_0700), "has version 1.7"),
     ] {
         assert_eq!(refuse(&module, cause).kind(), ErrorKind::Unsupported);

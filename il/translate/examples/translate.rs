@@ -41,7 +41,7 @@ fn main() -> Result<()> {
 fn source(files: &[PathBuf], gpu: Option<Gpu>) -> Result<String> {
     let read = |path: &PathBuf| match Code::read(&fs::read(path)?)? {
         Code::Spirv(spirv) => Ok(spirv),
-        Code::Binary(_) => Err("not SPIR-V".into()),
+        _ => Err("not kernel SPIR-V".into()),
     };
     let modules: Vec<_> = files.iter().map(read).collect::<Result<_>>()?;
     let constants = &BTreeMap::new();

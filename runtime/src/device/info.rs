@@ -1,6 +1,6 @@
 //! Device properties: those that the runtime knows, then the driver's, then "not there".
 
-use ur_api::{DeviceHandle, DeviceInfo as I};
+use ur_api::{DeviceHandle, DeviceInfo as I, UsmType};
 
 use super::Device;
 use crate::{
@@ -17,7 +17,12 @@ pub fn property<D: Driver>(device: &Object<Device<D>>, name: I) -> Result<Proper
     let lacks_spirv = !device.limits().takes_spirv;
     let property = match name {
         I::USM_P2P_SUPPORT_EXP => Some(Property::of(device.has_peers()?)),
-        I::IL_VERSION if lacks_spirv => Some(Property::text("")),
+        I::IL_VERSION if lacks_spirv => {
+            Some(Property::text(match device.limits().shader_version {
+                Some((major, minor)) => format!("Vulkan-SPIR-V_{major}.{minor}"),
+                None => String::new(),
+            }))
+        }
         I::EXTENSIONS if lacks_spirv => device.raw.info(name)?.map(without_il),
         _ => device.raw.info(name)?.or_else(|| absent(name)),
     };
@@ -45,11 +50,13 @@ fn known_to_runtime<D: Driver>(device: &Object<Device<D>>, name: I) -> Option<Pr
         I::MAX_WORK_GROUP_SIZE => Property::of(limits.max_group),
         I::MAX_WORK_ITEM_SIZES => Property::of(limits.max_group_sides),
         I::MAX_WORK_ITEM_DIMENSIONS => Property::of(3_u32),
-        I::USM_HOST_SUPPORT => Property::of(limits.host_usm),
+        I::USM_HOST_SUPPORT => Property::of(device.raw.usm(UsmType::HOST)),
         I::USM_DEVICE_SUPPORT => Property::of(limits.device_usm),
-        I::USM_SINGLE_SHARED_SUPPORT => Property::of(limits.shared_usm),
+        I::USM_SINGLE_SHARED_SUPPORT => Property::of(device.raw.usm(UsmType::SHARED)),
         I::USM_SYSTEM_SHARED_SUPPORT => Property::of(limits.system_usm),
-        I::PROGRAM_SET_SPECIALIZATION_CONSTANTS => Property::of(limits.takes_spirv),
+        I::PROGRAM_SET_SPECIALIZATION_CONSTANTS => {
+            Property::of(limits.takes_spirv || limits.shader_version.is_some())
+        }
         I::USM_CONTEXT_MEMCPY_SUPPORT_EXP => Property::of(limits.device_usm.0 != 0),
         I::MULTI_DEVICE_COMPILE_SUPPORT_EXP | I::BUILD_ON_SUBDEVICE => Property::of(true),
         _ => return None,

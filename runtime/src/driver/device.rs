@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ur_api::{
     DeviceAffinityDomainFlags, DeviceInfo, DeviceType, DeviceUsmAccessCapabilityFlags,
-    NativeHandle, PlatformInfo,
+    NativeHandle, PlatformInfo, UsmType,
 };
 
 use super::{Import, Native};
@@ -51,8 +51,10 @@ pub struct Limits {
     pub shared_usm: DeviceUsmAccessCapabilityFlags,
     /// How it reaches memory from the system's allocator.
     pub system_usm: DeviceUsmAccessCapabilityFlags,
-    /// Whether it builds SPIR-V.
+    /// Whether it builds the SPIR-V of kernels.
     pub takes_spirv: bool,
+    /// The highest SPIR-V version of the compute shaders that it builds, if it builds any.
+    pub shader_version: Option<(u8, u8)>,
 }
 
 /// How to split a device.
@@ -78,6 +80,16 @@ pub struct PeerAccess {
 pub unsafe trait Device: Native {
     /// The device's limits.
     fn limits(&self) -> &Limits;
+
+    /// How it reaches host, device or shared USM. A driver that has to try before it can tell
+    /// answers here rather than in its limits, which listing the devices reads.
+    fn usm(&self, kind: UsmType) -> DeviceUsmAccessCapabilityFlags {
+        match kind {
+            UsmType::HOST => self.limits().host_usm,
+            UsmType::DEVICE => self.limits().device_usm,
+            _ => self.limits().shared_usm,
+        }
+    }
 
     /// A property, or `None` where the device lacks the feature or the query.
     fn info(&self, name: DeviceInfo) -> Result<Option<Property>>;

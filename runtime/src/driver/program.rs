@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, ffi::CStr, ptr::NonNull};
 
-use unirt_il::{Spirv, Stage};
+use unirt_il::{Shader, Spirv, Stage};
 use ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
 
 use super::{Driver, Native};
@@ -16,6 +16,9 @@ pub type Constants = BTreeMap<u32, Vec<u8>>;
 pub enum Input<'a, D: Driver> {
     /// Checked SPIR-V, with values for some of its constants.
     Spirv(&'a Spirv, &'a Constants),
+    /// A checked shader, likewise. A device without a
+    /// [`shader_version`](super::Limits::shader_version) answers [`Failure::no_shaders`].
+    Shader(&'a Shader, &'a Constants),
     /// The vendor's binary for each device. Unchecked.
     Binaries(&'a [&'a [u8]]),
     /// A module that was loaded or imported, and is not built yet.
@@ -49,12 +52,27 @@ pub struct Job<'a, D: Driver> {
     pub allow_unresolved: bool,
 }
 
+impl<D: Driver> Job<'_, D> {
+    /// Whether the options ask for a library instead of an executable.
+    pub fn wants_library(&self) -> bool {
+        self.options.to_bytes().split(u8::is_ascii_whitespace).any(|it| it == b"-create-library")
+    }
+}
+
 /// A failed [`Job`].
 pub struct Failure {
     /// Why.
     pub error: Error,
     /// The compiler's log for each device of the job, where it got that far.
     pub logs: Vec<String>,
+}
+
+impl Failure {
+    /// The refusal of an [`Input::Shader`].
+    pub fn no_shaders() -> Self {
+        let why = "the module is a Vulkan shader, and the device takes only the SPIR-V of kernels";
+        error!(ERROR_INVALID_BINARY, "{why}").into()
+    }
 }
 
 impl From<Error> for Failure {
@@ -135,6 +153,23 @@ pub struct KernelLimits {
 
 /// One kernel of a module.
 pub unsafe trait Kernel<D: Driver>: Native {
+    /// Whether a parameter takes buffers and USM as an [`Argument::Span`](super::Argument::Span).
+    /// Any other address stays a pointer.
+    #[inline]
+    fn needs_size(&self, _parameter: usize) -> bool {
+        false
+    }
+
+    /// A larger size that a value parameter takes too, since a host's type may end in padding.
+    fn padded_size(&self, _parameter: usize) -> Option<usize> {
+        None
+    }
+
+    /// The work-group for a range, where the runtime's choice might not suit the kernel.
+    fn suggest_group(&self, _global: [usize; 3]) -> Option<[usize; 3]> {
+        None
+    }
+
     /// How many parameters it has. Where the driver can't tell, a launch has as many as it gives.
     fn parameter_count(&self) -> Option<usize>;
 

@@ -61,6 +61,9 @@ pub enum Argument<'a, D: Driver> {
     Value(&'a [u8]),
     /// An address, perhaps null.
     Pointer(*const u8),
+    /// An address with the bytes from there to the end of its buffer, sub-buffer or allocation.
+    /// Only for a parameter that [`needs_size`](super::Kernel::needs_size).
+    Span(*const u8, usize),
     /// A buffer or a part of one; `None` is a null pointer.
     Buffer(Option<&'a D::Buffer>),
     /// So many bytes of local memory.

@@ -10,9 +10,10 @@ use ur_api::{Command as Kind, *};
 use super::Order;
 use crate::{
     Api, Result,
-    boundary::{Chain, FromC, Out, from_c, known, present, slice},
+    boundary::{Chain, FromC, Out, Pointer, from_c, known, present, slice},
     buffer::{Access, Buffer, Store},
-    driver::{Argument, Buffer as _, Command, Driver, Range},
+    context::Context,
+    driver::{Argument, Buffer as _, Command, Driver, Kernel as _, Range},
     handle::Object,
     host,
     kernel::{Built, Kernel},
@@ -90,6 +91,9 @@ impl Range {
 
     /// A large work-group that divides the range.
     fn suggest_group<D: Driver>(&self, built: &Built<D>) -> [usize; 3] {
+        if let Some(own) = built.raw.suggest_group(self.global) {
+            return own;
+        }
         let kernel = &built.limits;
         let mut room = kernel.max_group.clamp(1, SUGGESTED_GROUP);
         kernel.required_group.unwrap_or(std::array::from_fn(|axis| {
@@ -121,15 +125,15 @@ impl<'a> Given<'a> {
 
     /// Checks the arguments, with no launch in view.
     fn validate<D: Driver>(&self, kernel: &Kernel<D>) -> Result {
-        self.check(kernel, |_, _| Ok(Argument::Buffer(None))).try_for_each(|it| it.map(drop))
+        self.check(kernel, |_, _, _| Ok(Argument::Buffer(None))).try_for_each(|it| it.map(drop))
     }
 
     /// Each argument with its index, once it is known to suit its parameter. `pass` gives the
-    /// argument for a buffer.
+    /// argument for a buffer at an index.
     fn check<D: Driver>(
         &self,
         kernel: &Kernel<D>,
-        mut pass: impl FnMut(&'a Buffer<D>, Access) -> Result<Argument<'a, D>>,
+        mut pass: impl FnMut(usize, &'a Buffer<D>, Access) -> Result<Argument<'a, D>>,
     ) -> impl Iterator<Item = Result<(usize, Argument<'a, D>)>> {
         self.0.iter().map(move |given| {
             let (index, name) = (given.index as usize, &kernel.name);
@@ -141,13 +145,14 @@ impl<'a> Given<'a> {
                 "there is no argument {index}: the kernel {name:?} takes at most {count}"
             );
             // SAFETY: `from_c`'s caller vouched for what the arguments point at.
-            let argument = unsafe { read(given, kernel, &mut pass) }?;
+            let argument =
+                unsafe { read(given, kernel, |buffer, access| pass(index, buffer, access)) }?;
             let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
-            suit(argument, given, parameter.copied()).map(|argument| (index, argument)).map_err(
-                |(status, why)| {
+            suit(argument, given, parameter.copied(), kernel)
+                .map(|argument| (index, argument))
+                .map_err(|(status, why)| {
                     crate::Error::new(status, format!("argument {index} of {name:?} {why}"))
-                },
-            )
+                })
         })
     }
 }
@@ -193,12 +198,16 @@ fn suit<'a, D: Driver>(
     argument: Argument<'a, D>,
     given: &'a ExpKernelArgProperties,
     parameter: Option<Param>,
+    kernel: &Kernel<D>,
 ) -> std::result::Result<Argument<'a, D>, (Status, String)> {
     const ADDRESS: usize = size_of::<usize>();
     let wrong_size = |why| Err((Status::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, why));
     match (parameter, argument) {
         (_, Argument::Local(0) | Argument::Value([])) => wrong_size("has size 0".into()),
         (Some(Param::Value { size }), Argument::Value(bytes)) if bytes.len() != size => {
+            if kernel.padded_size(given.index as usize) == Some(bytes.len()) {
+                return Ok(Argument::Value(bytes));
+            }
             wrong_size(format!("takes {size} bytes, but was given {}", bytes.len()))
         }
         // An address may come as a value, and a value of that size as an address.
@@ -214,7 +223,10 @@ fn suit<'a, D: Driver>(
         }
         (None | Some(Param::Opaque), argument)
         | (Some(Param::Value { .. }), argument @ Argument::Value(_))
-        | (Some(Param::Pointer), argument @ (Argument::Pointer(_) | Argument::Buffer(_)))
+        | (
+            Some(Param::Pointer),
+            argument @ (Argument::Pointer(_) | Argument::Span(..) | Argument::Buffer(_)),
+        )
         | (Some(Param::Local), argument @ Argument::Local(_)) => Ok(argument),
         (Some(parameter), _) => {
             let takes = match parameter {
@@ -227,6 +239,15 @@ fn suit<'a, D: Driver>(
             Err((Status::ERROR_INVALID_KERNEL_ARGS, why))
         }
     }
+}
+
+/// An address with the rest of its allocation, as the application sized it, if it is in one.
+fn span<'a, D: Driver>(context: &Context<D>, address: *const u8) -> Result<Argument<'a, D>> {
+    let found = Pointer::new(address.cast_mut()).map(|start| context.allocation(start));
+    Ok(match found.transpose()?.flatten() {
+        Some(it) => Argument::Span(address, it.base + it.size - address.addr()),
+        None => Argument::Pointer(address),
+    })
 }
 
 /// Checks one argument as a launch would, for a loader that collects them one by one.
@@ -287,12 +308,15 @@ impl<D: Driver> Api<D> {
 
         let mut arguments = SmallVec::<[_; INLINE_ARGUMENTS]>::new();
         (0..given.count(kernel)).for_each(|_| arguments.push(Argument::Native));
-        let pass = |buffer: &'a Buffer<D>, access| match &buffer.store {
+        let pass = |index, buffer: &'a Buffer<D>, access| match &buffer.store {
             Store::Driver(raw) => Ok(Argument::Buffer(Some(raw))),
             Store::Usm(copies) => {
                 let origin = buffer.in_whole().1;
                 let address = order.address_in(queue, copies, origin..origin + buffer.size, access);
-                Ok(Argument::Pointer(address?))
+                Ok(match built.raw.needs_size(index) {
+                    true => Argument::Span(address?, buffer.size),
+                    false => Argument::Pointer(address?),
+                })
             }
         };
         for argument in given.check(kernel, pass) {
@@ -300,6 +324,9 @@ impl<D: Driver> Api<D> {
             arguments[index] = match argument {
                 Argument::Buffer(None) if !D::Buffer::IN_DRIVER => {
                     Argument::Pointer(std::ptr::null())
+                }
+                Argument::Pointer(address) if built.raw.needs_size(index) => {
+                    span(&queue.context, address)?
                 }
                 argument => argument,
             };

@@ -102,10 +102,10 @@ impl<D: Driver> Program<D> {
 
     /// Takes the program as far as `goal` on these devices.
     pub(super) fn advance(&self, devices: &[usize], goal: Goal, options: Options) -> Result {
-        if let Some(spirv) = &self.spirv {
+        if let Some(il) = &self.il {
             let constants = self.constants.lock().clone();
-            let key = Some(cached::spirv_key(spirv, &constants));
-            return self.run(devices, Input::Spirv(spirv, &constants), key, goal, options);
+            let key = Some(il.key(&constants));
+            return self.run(devices, il.input(&constants), key, goal, options);
         }
         // Without SPIR-V all devices have one module, and only what it lacks can be done. It is
         // done for all at once: drivers make no kernel before that, and build no more after.

@@ -6,23 +6,15 @@
 
 use std::{fmt, sync::LazyLock};
 
-use unirt_il::{Spirv, Stage};
+use unirt_il::Stage;
 use ur_api::{DeviceType, LoggerLevel};
 
 use crate::{
     Result,
     cache::{Cache, Entry, Key},
-    driver::{
-        Compiler, Constants, Device as _, Driver, Failure, Goal, Input, Job, Module as _, Progress,
-    },
+    driver::{Compiler, Device as _, Driver, Failure, Goal, Input, Job, Module as _, Progress},
     host,
 };
-
-/// The key of a module with these values for its constants.
-pub fn spirv_key(spirv: &Spirv, constants: &Constants) -> Key {
-    let values = constants.iter().map(|(id, value)| Key::of([&id.to_le_bytes()[..], value]));
-    Key::of([b"SPIR-V", spirv.bytes(), Key::of(values).as_ref()])
-}
 
 /// The recipe of what `job` makes of the input that `input` stands for.
 pub fn recipe<D: Driver>(input: Key, job: &Job<D>) -> Key {
@@ -79,7 +71,7 @@ impl<'a, D: Driver> CachedJob<'a, D> {
     fn new(compiler: &'a D::Context, job: &'a Job<'a, D>, recipe: Key) -> Option<Self> {
         /// Builds of one version differ during development, so the file counts too.
         static UNIRT: LazyLock<Option<Key>> = LazyLock::new(|| {
-            let file = host::file_stamp(&host::library_at(spirv_key as *const ())?)?;
+            let file = host::file_stamp(&host::library_at(host::processor as *const ())?)?;
             Some(Key::of([env!("CARGO_PKG_VERSION"), &file]))
         });
         let cache = Cache::of_user().filter(|_| job.goal == Goal::Build)?;

@@ -3,7 +3,7 @@
 use unirt_il::{Binary, Code};
 use ur_api::*;
 
-use super::{Metadata, Program, build::Options, cached::Made};
+use super::{Il, Metadata, Program, build::Options, cached::Made};
 use crate::{
     Api, Result,
     boundary::{Bytes, FromC, List, Objects, Out, Owned, from_c},
@@ -110,8 +110,9 @@ impl<D: Driver> Api<D> {
         out: Out<ProgramHandle>,
     ) -> Result {
         let everywhere = Vec::from_iter(0..context.devices.len());
-        let spirv = match Code::read(bytes) {
-            Ok(Code::Spirv(spirv)) => spirv,
+        let il = match Code::read(bytes) {
+            Ok(Code::Spirv(spirv)) => Il::Kernels(spirv),
+            Ok(Code::Shader(shader)) => Il::Shader(shader),
             Ok(Code::Binary(image)) if image.stage.is_none() && takes_images(context) => {
                 let (images, encoded) =
                     (vec![image; everywhere.len()], vec![bytes; everywhere.len()]);
@@ -122,10 +123,9 @@ impl<D: Driver> Api<D> {
             Ok(Code::Binary(_)) => fail!(ERROR_INVALID_BINARY, "pIL does not start as SPIR-V does"),
             Err(error) => fail!(ERROR_INVALID_BINARY, "{error}"),
         };
-        let can_build = context.devices.iter().any(|device| device.limits().takes_spirv);
-        require!(can_build, ERROR_COMPILER_NOT_AVAILABLE, "no device of the context takes SPIR-V");
+        il.check_devices(context.devices.iter().map(|device| device.limits()))?;
         let program = Program::new(context, everywhere);
-        out.give(Shared::publish(Program { spirv: Some(spirv), metadata, ..program }))
+        out.give(Shared::publish(Program { il: Some(il), metadata, ..program }))
     }
 
     pub fn urProgramCreateWithBinary(
@@ -139,25 +139,23 @@ impl<D: Driver> Api<D> {
             let index = context.index_of(device)?;
             require!(!devices.contains(&index), ERROR_INVALID_DEVICE, "a device is listed twice");
             devices.push(index);
-            match Code::read(code) {
-                Ok(Code::Binary(binary)) => binaries.push(binary),
-                Ok(Code::Spirv(spirv)) => {
-                    let alike = bytes.iter().all(|other| other == code);
-                    require!(
-                        alike,
-                        ERROR_INVALID_NATIVE_BINARY,
-                        "SPIR-V must be alike for all devices"
-                    );
-                    let devices = listed.iter().map(|device| context.index_of(device));
-                    let program = Program::new(context, devices.collect::<Result<_>>()?);
-                    return out.give(Shared::publish(Program {
-                        spirv: Some(spirv),
-                        metadata,
-                        ..program
-                    }));
+            let il = match Code::read(code) {
+                Ok(Code::Binary(binary)) => {
+                    binaries.push(binary);
+                    continue;
                 }
+                Ok(Code::Spirv(spirv)) => Il::Kernels(spirv),
+                Ok(Code::Shader(shader)) => Il::Shader(shader),
                 Err(error) => fail!(ERROR_INVALID_BINARY, "{error}"),
+            };
+            let alike = bytes.iter().all(|other| other == code);
+            require!(alike, ERROR_INVALID_NATIVE_BINARY, "SPIR-V must be alike for all devices");
+            if matches!(il, Il::Shader(_)) {
+                il.check_devices(listed.iter().map(|device| device.limits()))?;
             }
+            let devices = listed.iter().map(|device| context.index_of(device));
+            let program = Program::new(context, devices.collect::<Result<_>>()?);
+            return out.give(Shared::publish(Program { il: Some(il), metadata, ..program }));
         }
         let program = Program::from_binaries(context, devices, binaries, &bytes, metadata)?;
         out.give(Shared::publish(program))
@@ -168,11 +166,11 @@ impl<D: Driver> Api<D> {
         program: &Object<Program<D>>,
         Values(values): Values,
     ) -> Result {
-        let Some(spirv) = &program.spirv else {
+        let Some(il) = &program.il else {
             fail!(ERROR_INVALID_PROGRAM, "only a program made from SPIR-V has constants to set")
         };
         for &(id, value) in &values {
-            let Some(constant) = spirv.interface().constant(id) else {
+            let Some(constant) = il.interface().constant(id) else {
                 fail!(ERROR_INVALID_SPEC_ID, "the module has no specialization constant {id}")
             };
             let (takes, given) = (constant.size, value.len());

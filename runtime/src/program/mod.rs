@@ -3,6 +3,7 @@
 mod build;
 mod cached;
 mod create;
+mod il;
 mod metadata;
 mod query;
 
@@ -12,11 +13,11 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use unirt_il::{Interface, Signature, Spirv, Stage};
+use unirt_il::{Interface, Signature, Stage};
 use ur_api::*;
 
 pub use self::metadata::Demands;
-use self::metadata::Metadata;
+use self::{il::Il, metadata::Metadata};
 use crate::{
     Api, Result,
     boundary::Pointer,
@@ -35,7 +36,7 @@ pub struct Program<D: Driver> {
     /// The devices that the program is for, as places among the context's.
     devices: Vec<usize>,
     /// What it was created from, if that was SPIR-V.
-    spirv: Option<Spirv>,
+    il: Option<Il>,
     /// The signatures that came with a binary, or with the parts that were linked.
     interface: Option<Interface>,
     constants: Mutex<Constants>,
@@ -95,7 +96,7 @@ impl<D: Driver> Program<D> {
             builds: Mutex::new(context.devices.iter().map(|_| Build::default()).collect()),
             context: context.share(),
             devices,
-            spirv: None,
+            il: None,
             interface: None,
             constants: Mutex::default(),
             metadata: Metadata::default(),
@@ -104,7 +105,7 @@ impl<D: Driver> Program<D> {
     }
 
     fn interface(&self) -> Option<&Interface> {
-        self.spirv.as_ref().map(Spirv::interface).or(self.interface.as_ref())
+        self.il.as_ref().map(Il::interface).or(self.interface.as_ref())
     }
 
     /// What a kernel takes, where the code says.
@@ -171,7 +172,7 @@ impl<D: Driver> Program<D> {
     /// The address and size of a global variable on a device.
     pub fn global(&self, device: &Device<D>, name: &CStr) -> Result<(Pointer, usize)> {
         // SPIR-V records the host's name for a variable itself.
-        let symbol = if self.spirv.is_some() { name } else { self.metadata.symbol(name) };
+        let symbol = if self.il.is_some() { name } else { self.metadata.symbol(name) };
         self.executable(self.index_of(device)?)?.global(&device.raw, symbol)
     }
 }

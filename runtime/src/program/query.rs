@@ -2,10 +2,10 @@
 
 use std::ffi::CStr;
 
-use unirt_il::{Binary, Spirv, Stage};
+use unirt_il::{Binary, Stage};
 use ur_api::*;
 
-use super::Program;
+use super::{Il, Program};
 use crate::{
     Api, Property, Result,
     boundary::{Info, Out},
@@ -46,7 +46,7 @@ impl<D: Driver> Api<D> {
             ProgramInfo::CONTEXT => Property::of(program.context.lend()),
             ProgramInfo::NUM_DEVICES => Property::of(devices.len() as u32),
             ProgramInfo::DEVICES => Property::list(&Vec::from_iter(devices.map(|d| d.lend()))),
-            ProgramInfo::IL => Property::list(program.spirv.as_ref().map_or(&[][..], Spirv::bytes)),
+            ProgramInfo::IL => Property::list(program.il.as_ref().map_or(&[][..], Il::bytes)),
             ProgramInfo::BINARY_SIZES => {
                 Property::list(&Vec::from_iter(program.binaries()?.iter().map(Vec::len)))
             }

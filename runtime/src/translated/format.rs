@@ -12,7 +12,7 @@
 use unirt_il::{Code, Stage};
 
 use super::Part;
-use crate::Result;
+use crate::{Error, Result, driver::Constants};
 
 /// One adapter's binaries, known by their magic number.
 #[derive(Clone, Copy)]
@@ -49,10 +49,20 @@ pub fn split(mut bytes: &[u8]) -> Option<Vec<&[u8]>> {
 fn read_part(fields: &[&[u8]]) -> Option<Part> {
     let &[spirv, constants] = fields else { return None };
     let Ok(Code::Spirv(spirv)) = Code::read(spirv) else { return None };
+    Some((spirv, split_constants(constants)?))
+}
+
+/// Makes one field of the values of constants.
+pub fn join_constants(constants: &Constants) -> Vec<u8> {
+    join(constants.iter().flat_map(|(id, value)| [id.to_le_bytes().into(), value.clone()]))
+}
+
+/// Undoes [`join_constants`].
+pub fn split_constants(field: &[u8]) -> Option<Constants> {
     let constant = |pair: &[&[u8]]| {
         Some((u32::from_le_bytes(pair[0].try_into().ok()?), pair.get(1)?.to_vec()))
     };
-    Some((spirv, split(constants)?.chunks(2).map(constant).collect::<Option<_>>()?))
+    split(field)?.chunks(2).map(constant).collect()
 }
 
 impl Format {
@@ -61,7 +71,8 @@ impl Format {
         bytes.starts_with(self.0)
     }
 
-    fn seal(self, kind: &str, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+    /// A binary of these fields, after the one that says what they are.
+    pub fn seal(self, kind: &str, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
         let body = [join([kind]), join(fields)].concat();
         [self.0, &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
@@ -73,32 +84,40 @@ impl Format {
 
     /// The binary of an object or a library.
     pub fn of_parts(self, stage: Stage, parts: &[Part]) -> Vec<u8> {
-        let fields = parts.iter().flat_map(|(spirv, constants)| {
-            let pairs =
-                constants.iter().flat_map(|(id, value)| [id.to_le_bytes().into(), value.clone()]);
-            [spirv.bytes().to_vec(), join(pairs)]
-        });
+        let fields = parts
+            .iter()
+            .flat_map(|(spirv, constants)| [spirv.bytes().to_vec(), join_constants(constants)]);
         self.seal(if stage == Stage::Library { "library" } else { "object" }, fields)
     }
 
-    /// Checks a binary and takes it apart.
-    pub fn read(self, bytes: &[u8]) -> Result<Contents<'_>> {
+    /// Checks a binary, and gives all its fields.
+    pub fn open(self, bytes: &[u8]) -> Result<Vec<&[u8]>> {
         let Some(sealed) = bytes.strip_prefix(self.0) else {
             fail!(ERROR_INVALID_BINARY, "the binary is not one of this adapter's")
         };
         let whole = |&(sum, body): &(&[u8; 4], _)| *sum == crc32fast::hash(body).to_le_bytes();
         let fields = sealed.split_first_chunk().filter(whole).and_then(|(_, body)| split(body));
+        fields.ok_or_else(Self::damaged)
+    }
+
+    /// The error for a binary whose fields make no sense.
+    pub fn damaged() -> Error {
+        error!(ERROR_INVALID_BINARY, "the binary is damaged")
+    }
+
+    /// Checks a binary and takes it apart.
+    pub fn read(self, bytes: &[u8]) -> Result<Contents<'_>> {
         let parts = |stage, fields: &[&[u8]]| {
             let parts = fields.chunks(2).map(read_part).collect::<Option<_>>();
             parts.map(|parts| Contents::Parts(stage, parts))
         };
-        let contents = match fields.as_deref() {
-            Some([b"object", rest @ ..]) => parts(Stage::Object, rest),
-            Some([b"library", rest @ ..]) => parts(Stage::Library, rest),
-            Some([b"executable", rest @ ..]) => Some(Contents::Executable(rest.into())),
+        let contents = match &self.open(bytes)?[..] {
+            [b"object", rest @ ..] => parts(Stage::Object, rest),
+            [b"library", rest @ ..] => parts(Stage::Library, rest),
+            [b"executable", rest @ ..] => Some(Contents::Executable(rest.into())),
             _ => None,
         };
-        contents.ok_or_else(|| error!(ERROR_INVALID_BINARY, "the binary is damaged"))
+        contents.ok_or_else(Self::damaged)
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use unirt_il::{Spirv, Stage};
 use ur_api::Status;
 
-pub use self::format::{Contents, Format, join, split};
+pub use self::format::{Contents, Format, join, join_constants, split, split_constants};
 use crate::{
     Error, Result,
     driver::{Constants, Driver, Failure, Goal, Input, Job, Progress},
@@ -64,6 +64,7 @@ impl<E: Clone> Code<E> {
             Input::Spirv(spirv, values) => {
                 Self::Parts(None, [(spirv.clone(), values.clone())].into())
             }
+            Input::Shader(..) => return Err(Failure::no_shaders()),
             Input::Binaries(binaries) => match T::FORMAT.read(binaries[0]) {
                 Ok(Contents::Parts(stage, parts)) => Self::Parts(Some(stage), parts.into()),
                 _ => Self::Executable(tools.load(job.devices, binaries)?),
@@ -74,8 +75,7 @@ impl<E: Clone> Code<E> {
                 Self::Parts(None, parts.collect::<Result<Vec<_>>>()?.concat().into())
             }
         };
-        let mut options = job.options.to_bytes().split(u8::is_ascii_whitespace);
-        let wants_library = options.any(|option| option == b"-create-library");
+        let wants_library = job.wants_library();
         let links = matches!(job.input, Input::Objects(_));
         Ok(match (code, job.goal) {
             (code @ Self::Executable(_), _) | (code, Goal::Load) => code,
@@ -129,7 +129,8 @@ impl<E: Clone> Code<E> {
     }
 }
 
-fn of_a_link(error: Error) -> Error {
+/// The error of a build, as that of a link.
+pub fn of_a_link(error: Error) -> Error {
     match error.status() {
         Status::ERROR_PROGRAM_BUILD_FAILURE => {
             error.with_status(Status::ERROR_PROGRAM_LINK_FAILURE)
