@@ -9,5 +9,6 @@ pub const LIBRARIES: &[(&str, &str, &str)] = &[
     ("unirt-level-zero-plugin", "libur_adapter_level_zero.so", "libur_adapter_level_zero.so.0"),
     ("unirt-hip-plugin", "libur_adapter_hip.so", "libur_adapter_hip.so.0"),
     ("unirt-cuda-plugin", "libur_adapter_cuda.so", "libur_adapter_cuda.so.0"),
+    ("unirt-vulkan-plugin", "libur_adapter_vulkan.so", "libur_adapter_vulkan.so.0"),
     ("unirt-native-cpu-plugin", "libur_adapter_native_cpu.so", "libur_adapter_native_cpu.so.0"),
 ];

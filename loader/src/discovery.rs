@@ -26,6 +26,8 @@ pub const LINKED: &[&AdapterEntry] = &[
     &unirt_hip::ADAPTER,
     #[cfg(feature = "cuda")]
     &unirt_cuda::ADAPTER,
+    #[cfg(feature = "vulkan")]
+    &unirt_vulkan::ADAPTER,
     #[cfg(feature = "native-cpu")]
     &unirt_native_cpu::ADAPTER,
 ];

@@ -11,7 +11,7 @@ use crate::{
     boundary::{Chain, Info, Out, Pointer, Unused, known},
     context::Context,
     device::Device,
-    driver::{Allocation, Driver, Limits, Memory, Native, UsmRequest},
+    driver::{Allocation, Device as _, Driver, Memory, Native, UsmRequest},
     error::unanswered,
     fork,
     handle::{Object, Shared},
@@ -164,16 +164,20 @@ impl<D: Driver> Context<D> {
         let aligned = align == 0 || align.is_power_of_two();
         require!(aligned, ERROR_INVALID_VALUE, "the alignment {align} is not a power of two");
 
+        let supports = |device: &Device<D>| device.raw.usm(kind).0 != 0;
         let (supported, most) = match device {
             Some(device) => {
                 self.index_of(device)?;
-                (supports(device.limits(), kind), device.limits().max_allocation)
+                (supports(device), device.limits().max_allocation)
             }
-            None => {
-                (self.devices.iter().any(|d| supports(d.limits(), kind)), self.max_allocation())
-            }
+            None => (self.devices.iter().any(|device| supports(device)), self.max_allocation()),
         };
         require!(supported, ERROR_INVALID_OPERATION, "the device has no {kind:?} memory");
+        require!(
+            device.is_some() || self.raw.has_host_usm(),
+            ERROR_INVALID_OPERATION,
+            "the context's devices cannot agree on an address for host USM; give each its own context"
+        );
         let fits = (1..=most).contains(&(size as u64));
         require!(fits, ERROR_INVALID_USM_SIZE, "the size is {size}, but must be 1 to {most} bytes");
 
@@ -204,15 +208,6 @@ impl<D: Driver> Context<D> {
         unsafe { self.raw.free(start) }?;
         self.raw.allocate(&UsmRequest { size: request.size + align - 1, ..request })
     }
-}
-
-fn supports(limits: &Limits, kind: UsmType) -> bool {
-    let access = match kind {
-        UsmType::HOST => limits.host_usm,
-        UsmType::DEVICE => limits.device_usm,
-        _ => limits.shared_usm,
-    };
-    access.0 != 0
 }
 
 impl<D: Driver> Api<D> {

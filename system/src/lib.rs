@@ -10,6 +10,7 @@ use std::{env, path::PathBuf};
 #[cfg_attr(windows, path = "windows.rs")]
 #[allow(missing_docs, reason = "each item is documented once, below")]
 mod own;
+pub mod pages;
 #[cfg(unix)]
 #[allow(missing_docs, reason = "each item is documented once, below")]
 mod unix;

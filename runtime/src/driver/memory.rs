@@ -56,6 +56,12 @@ pub unsafe trait Memory<D: Driver> {
         true
     }
 
+    /// Whether host USM can be at one address for all the devices. Where there is none, the runtime
+    /// still asks for it, and only copies to and from what it gets.
+    fn has_host_usm(&self) -> bool {
+        true
+    }
+
     /// Allocates USM.
     fn allocate(&self, request: &UsmRequest<D>) -> Result<NonNull<u8>>;
 

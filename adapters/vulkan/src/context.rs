@@ -1,0 +1,99 @@
+//! Contexts, and native handles. A context is only a list of devices, whose logical devices all
+//! contexts share.
+
+use std::{ffi::CString, sync::atomic::Ordering::Relaxed};
+
+use ash::vk::Handle;
+use unirt_runtime::{
+    Result,
+    driver::{self, Import, Interop, Native, QueueClaims},
+    ur_api::{Command, NativeHandle, QueueFlags},
+};
+
+use crate::{
+    Vulkan, block::Sharing, device::Device, event::Event, kernel::Kernel, platform::Platform,
+    program::Module, queue::Queue,
+};
+
+/// Devices of one driver.
+pub struct Context {
+    pub(crate) gpus: Vec<Device>,
+    /// The first one's `VkDevice`.
+    handle: NativeHandle,
+}
+
+impl Context {
+    /// How memory gets one address for the host and all the devices, if it can.
+    pub(crate) fn sharing(&self) -> Option<Sharing> {
+        match self.gpus[..] {
+            [gpu] => gpu.sharing(),
+            _ => Some(Sharing::InPlace)
+                .filter(|&way| self.gpus.iter().all(|it| it.sharing() == Some(way))),
+        }
+    }
+}
+
+impl Native for Context {
+    fn native(&self) -> NativeHandle {
+        self.handle
+    }
+}
+
+// SAFETY: see `Vulkan`.
+unsafe impl driver::Context<Vulkan> for Context {
+    fn new(_: &Platform, devices: &[&Device]) -> Result<Self> {
+        let gpus = Vec::from_iter(devices.iter().map(|&&gpu| gpu));
+        gpus.iter().try_for_each(|gpu| gpu.open().map(drop))?;
+        Ok(Self { handle: gpus[0].open()?.handle().as_raw() as NativeHandle, gpus })
+    }
+
+    fn create_queue(&self, &gpu: &Device, flags: QueueFlags) -> Result<Queue> {
+        let quietest = gpu.open()?.queues.iter().min_by_key(|queue| queue.users.load(Relaxed));
+        let on = quietest.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the device has no queue"))?;
+        Queue::new(gpu, on, flags)
+    }
+}
+
+/// Vulkan cannot be asked how an object was made, so only the adapter's own come back.
+fn foreign<T>(kind: &str) -> Result<T> {
+    fail!(ERROR_UNSUPPORTED_FEATURE, "the Vulkan adapter takes no {kind} that it did not make")
+}
+
+// SAFETY: a handle is only compared with the adapter's own, which the application cannot own.
+unsafe impl Interop<Vulkan> for Context {
+    unsafe fn devices_of(_: NativeHandle) -> Result<Vec<NativeHandle>> {
+        Ok(Vec::new())
+    }
+
+    unsafe fn import(platform: &Platform, devices: &[&Device], context: Import) -> Result<Self> {
+        let own: Self = driver::Context::new(platform, devices)?;
+        if own.handle == context.handle { Ok(own) } else { foreign("VkDevice") }
+    }
+
+    unsafe fn import_queue(
+        &self,
+        queue: Import,
+        claims: QueueClaims,
+    ) -> Result<(Queue, NativeHandle, QueueFlags)> {
+        for &gpu in &self.gpus {
+            let mut queues = gpu.open()?.queues.iter();
+            if let Some(on) = queues.find(|it| it.raw.as_raw() as NativeHandle == queue.handle) {
+                return Ok((Queue::new(gpu, on, claims.flags)?, gpu.native(), claims.flags));
+            }
+        }
+        foreign("VkQueue")
+    }
+
+    unsafe fn import_event(&self, event: Import) -> Result<(Event, Command)> {
+        Event::exposed(event.handle)
+            .map_or_else(|| foreign("event"), |it| Ok((it, Command::EVENTS_WAIT)))
+    }
+
+    unsafe fn import_module(&self, _: Import) -> Result<(Module, Vec<NativeHandle>)> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "Vulkan cannot give a program's code back from a handle")
+    }
+
+    unsafe fn import_kernel(&self, _: Import) -> Result<(Kernel, CString, NativeHandle)> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "Vulkan cannot tell a kernel's parameters from a handle")
+    }
+}

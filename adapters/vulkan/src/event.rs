@@ -1,0 +1,98 @@
+//! Events: a value of a lane's timeline semaphore.
+
+use std::sync::Arc;
+
+use ash::vk;
+use unirt_runtime::{
+    Result,
+    driver::{self, Native, Notify},
+    support::{
+        Exposed,
+        watch::{self, Watched},
+    },
+    ur_api::{EventStatus, NativeHandle, ProfilingInfo},
+};
+
+use crate::{clock::Times, lane::Point};
+
+static EXPOSED: Exposed<Mark> = Exposed::new();
+
+/// The completion of one command.
+pub struct Event(Arc<Mark>);
+
+/// The native handle points here, and applications read the first two fields.
+#[repr(C)]
+struct Mark {
+    semaphore: vk::Semaphore,
+    value: u64,
+    point: Point,
+    times: Option<Arc<Times>>,
+}
+
+impl Event {
+    pub(crate) fn new(point: Point, times: Option<Arc<Times>>) -> Self {
+        Self(Arc::new(Mark { semaphore: point.lane.semaphore, value: point.value, point, times }))
+    }
+
+    /// The event that gave out this native handle.
+    pub(crate) fn exposed(handle: NativeHandle) -> Option<Self> {
+        EXPOSED.find(handle).map(Self)
+    }
+
+    pub(crate) fn point(&self) -> &Point {
+        &self.0.point
+    }
+}
+
+impl Native for Event {
+    fn native(&self) -> NativeHandle {
+        Arc::as_ptr(&self.0) as NativeHandle
+    }
+
+    fn expose(&self) -> NativeHandle {
+        EXPOSED.add(self.native(), &self.0)
+    }
+}
+
+impl Watched for Point {
+    fn is_pending(&self) -> bool {
+        self.is_pending()
+    }
+
+    fn place(&self) -> Option<(u64, u64)> {
+        Some((Arc::as_ptr(&self.lane) as u64, self.value))
+    }
+}
+
+// SAFETY: see `Vulkan`.
+unsafe impl driver::Event for Event {
+    fn status(&self) -> Result<EventStatus> {
+        Ok(match self.point() {
+            point if point.is_done()? => EventStatus::COMPLETE,
+            point if point.is_submitted() => EventStatus::SUBMITTED,
+            _ => EventStatus::QUEUED,
+        })
+    }
+
+    fn wait(&self) -> Result {
+        self.point().wait()
+    }
+
+    fn time(&self, moment: ProfilingInfo) -> Result<u64> {
+        let Some(times) = &self.0.times else {
+            fail!(ERROR_PROFILING_INFO_NOT_AVAILABLE, "the event is not from a profiling queue")
+        };
+        self.point().lane.tidy()?;
+        let [start, end] = times.span();
+        require!(start <= end, ERROR_PROFILING_INFO_NOT_AVAILABLE, "the device gave no timestamps");
+        Ok(match moment {
+            ProfilingInfo::COMMAND_QUEUED | ProfilingInfo::COMMAND_SUBMIT => times.queued,
+            ProfilingInfo::COMMAND_START => start,
+            _ => end,
+        })
+    }
+
+    fn notify(&self, status: EventStatus, notify: Notify) -> Result {
+        watch::notify(self.point().clone(), status, notify)
+    }
+}

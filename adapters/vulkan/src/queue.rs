@@ -1,0 +1,150 @@
+//! Queues. Each is one lane, so an out-of-order queue runs in order.
+
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+
+use ash::vk::Handle;
+use unirt_runtime::{
+    Result,
+    driver::{self, Command, Native, Pitched, Place},
+    support::{watch, workers},
+    ur_api::{NativeHandle, QueueFlags, c_void},
+};
+
+use crate::{
+    Vulkan,
+    clock::Times,
+    device::{Device, SharedQueue},
+    error::is_exiting,
+    event::Event,
+    lane::{Lane, Point, Turn},
+    memory,
+    transfer::{self, Side},
+};
+
+/// Where commands are submitted to one device.
+pub struct Queue {
+    lane: Arc<Lane>,
+    is_profiling: bool,
+}
+
+impl Queue {
+    pub(crate) fn new(gpu: Device, on: &'static SharedQueue, flags: QueueFlags) -> Result<Self> {
+        let is_profiling = flags.contains(QueueFlags::PROFILING_ENABLE);
+        let can = !is_profiling || gpu.clock.exists();
+        require!(can, ERROR_INVALID_QUEUE_PROPERTIES, "the device has no timestamps");
+        let lane = Lane::new(gpu, on)?;
+        on.users.fetch_add(1, Relaxed);
+        Ok(Self { lane, is_profiling })
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.lane.queue.users.fetch_sub(1, Relaxed);
+        if is_exiting() {
+            return;
+        }
+        // Two lanes may keep each other until their batches are retired.
+        let (last, lane) = (self.lane.last(), self.lane.clone());
+        let tidy = move || {
+            let _ = lane.tidy();
+            memory::reclaim();
+        };
+        if last.is_pending() { watch::after(last, Box::new(tidy)) } else { tidy() }
+    }
+}
+
+impl Native for Queue {
+    fn native(&self) -> NativeHandle {
+        self.lane.queue.raw.as_raw() as NativeHandle
+    }
+}
+
+fn address(place: Place<Vulkan>) -> usize {
+    match place {
+        Place::Address(address) => address as usize,
+        Place::Buffer(buffer, _) => match *buffer {},
+    }
+}
+
+fn side(side: &Pitched<Vulkan>) -> Side {
+    Side { start: address(side.start), row: side.row, slice: side.slice }
+}
+
+/// # Safety
+/// The addresses in `command` stay valid until it completes.
+unsafe fn add(turn: &mut Turn, command: &Command<Vulkan>) -> Result {
+    // SAFETY: the caller's promise, which covers a task's function and data too.
+    unsafe {
+        match *command {
+            Command::Launch { kernel, range, arguments } => {
+                turn.on_device(|recorder| kernel.record(recorder, range, arguments))
+            }
+            Command::Copy { to, from, size } => {
+                let [to, from] =
+                    [to, from].map(|it| Side { start: address(it), row: size, slice: size });
+                transfer::copy(turn, to, from, [size, 1, 1])
+            }
+            Command::CopyBox { ref to, ref from, extent } => {
+                transfer::copy(turn, side(to), side(from), extent)
+            }
+            Command::Fill { to, pattern, size } => transfer::fill(turn, address(to), pattern, size),
+            Command::HostTask { function, data } => {
+                let data = data as usize;
+                turn.on_host(move || workers::as_host_task(|| function(data as *mut c_void)))
+            }
+            Command::Unmap { buffer, .. } => match *buffer {},
+            Command::Marker
+            | Command::Barrier
+            | Command::Prefetch { .. }
+            | Command::Advise { .. } => turn.mark(),
+        }
+    }
+}
+
+// SAFETY: see `Vulkan`.
+unsafe impl driver::Queue<Vulkan> for Queue {
+    fn takes(&self, _: &Command<Vulkan>) -> bool {
+        true
+    }
+
+    unsafe fn submit(
+        &self,
+        command: &Command<Vulkan>,
+        wait: &[&Event],
+        want_event: bool,
+    ) -> Result<Option<Event>> {
+        // Only the latest step of each other lane matters.
+        let mut after: Vec<Point> = Vec::new();
+        for point in wait.iter().map(|event| event.point()) {
+            match after.iter_mut().find(|it| Arc::ptr_eq(&it.lane, &point.lane)) {
+                Some(earlier) => earlier.value = earlier.value.max(point.value),
+                None if Arc::ptr_eq(&point.lane, &self.lane) => {}
+                None => after.push(point.clone()),
+            }
+        }
+        let times = (want_event && self.is_profiling).then(|| Arc::new(Times::starting_now()));
+        let mut turn = self.lane.turn(after, times.clone())?;
+        // SAFETY: the caller's promise.
+        let added = unsafe { add(&mut turn, command) };
+        let end = turn.end(want_event);
+        added.and(end).map(|end| want_event.then(|| Event::new(end, times)))
+    }
+
+    fn flush(&self) -> Result {
+        self.lane.flush()
+    }
+
+    fn finish(&self) -> Result {
+        self.lane.last().wait()?;
+        if !is_exiting() {
+            self.lane.tidy()?;
+            memory::reclaim();
+        }
+        Ok(())
+    }
+
+    fn is_idle(&self) -> Result<bool> {
+        self.lane.last().is_done()
+    }
+}
