@@ -1,0 +1,106 @@
+//! Kernels, and what they tell about themselves. `launch` records them.
+
+use std::sync::Arc;
+
+use ash::vk::Handle;
+use unirt_runtime::{
+    Property, Result,
+    driver::{self, KernelLimits, Native},
+    il::shader::{Side, Slot},
+    ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo, NativeHandle},
+};
+
+use crate::{Vulkan, device::Device, pipeline::Pipelines};
+
+/// One entry point, on each device of its module. There is at least one.
+pub struct Kernel(pub Vec<Arc<Pipelines>>);
+
+impl Kernel {
+    pub fn on(&self, gpu: Device) -> Result<&Pipelines> {
+        let found = self.0.iter().find(|it| it.source.gpu == gpu).map(|it| &**it);
+        found.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the kernel is for other devices"))
+    }
+
+    fn slot(&self, parameter: usize) -> Option<&Slot> {
+        self.0[0].source.kernel.slots.get(parameter)
+    }
+
+    fn required_group(&self) -> Option<[usize; 3]> {
+        let [Side::Fixed(x), Side::Fixed(y), Side::Fixed(z)] = self.0[0].source.kernel.group else {
+            return None;
+        };
+        Some([x, y, z].map(|side| side as usize))
+    }
+}
+
+/// The `VkPipeline` that the build made for the first device.
+impl Native for Kernel {
+    fn native(&self) -> NativeHandle {
+        self.0[0].first.object.raw.as_raw() as NativeHandle
+    }
+}
+
+// SAFETY: see `Vulkan`.
+unsafe impl driver::Kernel<Vulkan> for Kernel {
+    fn needs_size(&self, parameter: usize) -> bool {
+        matches!(self.slot(parameter), Some(Slot::Storage(_)))
+    }
+
+    fn padded_size(&self, parameter: usize) -> Option<usize> {
+        match self.slot(parameter)? {
+            Slot::Uniform(_, member) | Slot::Push(member) => Some(member.padded_size as usize),
+            _ => None,
+        }
+    }
+
+    /// The smallest of the devices' choices is within the limits of all.
+    fn suggest_group(&self, global: [usize; 3]) -> Option<[usize; 3]> {
+        let choices = self.0.iter().map(|it| it.groups.choose(global).map(|side| side as usize));
+        choices.min_by_key(|group| group.iter().product::<usize>())
+    }
+
+    fn parameter_count(&self) -> Option<usize> {
+        Some(self.0[0].source.kernel.slots.len())
+    }
+
+    fn limits(&self, device: &Device) -> Result<KernelLimits> {
+        Ok(KernelLimits {
+            max_group: device.limits.max_group,
+            required_group: self.required_group(),
+            local_memory: self.on(device)?.own_local_memory(),
+        })
+    }
+
+    fn info(&self, _: &Device, name: KernelInfo) -> Result<Option<Property>> {
+        let required = |[x, y, z]: [usize; 3]| format!("reqd_work_group_size({x},{y},{z})");
+        let attributes = || Property::text(self.required_group().map(required).unwrap_or_default());
+        Ok((name == KernelInfo::ATTRIBUTES).then(attributes))
+    }
+
+    fn group_info(&self, device: &Device, name: KernelGroupInfo) -> Result<Option<Property>> {
+        Ok(Some(Property::of(match name {
+            KernelGroupInfo::PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
+                device.v11.subgroup_size as usize
+            }
+            // The least that a work-item uses: Vulkan does not tell.
+            KernelGroupInfo::PRIVATE_MEM_SIZE => 0,
+            _ => return Ok(None),
+        })))
+    }
+
+    fn sub_group_info(&self, device: &Device, name: KernelSubGroupInfo) -> Result<u32> {
+        let size = device.v11.subgroup_size.max(1);
+        Ok(match name {
+            KernelSubGroupInfo::MAX_SUB_GROUP_SIZE => size,
+            KernelSubGroupInfo::MAX_NUM_SUB_GROUPS => {
+                (device.limits.max_group as u32).div_ceil(size)
+            }
+            _ => 0,
+        })
+    }
+
+    /// All USM is resident, and every launch is ordered after all earlier writes.
+    fn allow_indirect_access(&self) -> Result {
+        Ok(())
+    }
+}
