@@ -33,7 +33,7 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let mut code = ExitCode::SUCCESS;
-    for device in Device::all()? {
+    for device in Device::all()?.into_iter().filter(|it| it.properties().has_spirv) {
         let saxpy = &mut Saxpy::new(&device)?;
         let mut pairs = Vec::new();
         for round in 0..ROUNDS {

@@ -10,7 +10,7 @@ fn main() -> unirt::Result<()> {
 
     for device in Device::all()? {
         if !device.properties().has_spirv {
-            println!("skipped {device}, which takes no SPIR-V");
+            println!("skipped {device}, which takes no kernel SPIR-V");
             continue;
         }
         let queue = Queue::new(&device)?;

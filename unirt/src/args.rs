@@ -20,6 +20,9 @@ use crate::{
 /// | A pointer that is only read through | `&`[`Memory`], or a [`View`] of USM |
 /// | A pointer that is written through | `&mut` [`Memory`], or a [`ViewMut`] of USM |
 /// | A pointer to local memory | [`Local`] |
+///
+/// A shader's storage buffer is a pointer. Its length runs to the end of the [`Memory`], even if a
+/// view that ends earlier is passed.
 #[diagnostic::on_unimplemented(
     note = "an argument is plain data, `&memory`, `&mut memory` or `Local`"
 )]

@@ -5,6 +5,7 @@ use std::{fmt, hash, sync::Arc};
 use crate::{
     Error, Result,
     handle::{Owned, Query, list, output},
+    program::{self, Flavour},
     raw::*,
     session::Platforms,
 };
@@ -55,8 +56,10 @@ pub struct Properties {
     pub has_f16: bool,
     /// Whether kernels can compute with `double`.
     pub has_f64: bool,
-    /// Whether it takes SPIR-V, and so can run a [`Program`](crate::Program).
+    /// Whether it takes kernel SPIR-V, as OpenCL C and SYCL are compiled to.
     pub has_spirv: bool,
+    /// Whether it takes the SPIR-V of compute shaders, as GLSL, Slang and WGSL are compiled to.
+    pub has_shaders: bool,
     /// Whether it has [`DeviceUsm`](crate::DeviceUsm).
     pub has_device_usm: bool,
     /// Whether it has [`HostUsm`](crate::HostUsm).
@@ -76,17 +79,25 @@ impl Device {
     /// # Ok::<(), unirt::Error>(())
     /// ```
     pub fn all() -> Result<Vec<Self>> {
-        // SAFETY: the platform is live, and `list` passes room.
-        let allowed = |platform| unsafe {
-            list(|room, list, n| urDeviceGetSelected(platform, DeviceType::ALL, room, list, n))
-        };
-        Self::find(allowed, "there is no device".into())
+        Self::find(&Platforms::find()?, allowed, "there is no device")
     }
 
-    /// The first of [`all`](Self::all) that takes SPIR-V: a GPU if there is one.
+    /// The first of [`all`](Self::all) that takes kernel SPIR-V: a GPU if there is one.
     pub fn preferred() -> Result<Self> {
-        let found = Self::all()?.into_iter().find(|device| device.properties().has_spirv);
-        found.ok_or_else(|| Error::new(Status::ERROR_DEVICE_NOT_FOUND, "no device takes SPIR-V"))
+        let platforms = Platforms::of(|adapter| adapter != "vulkan")?;
+        Self::first(&platforms, |it| it.has_spirv, "no device takes kernel SPIR-V")
+    }
+
+    /// The first of [`all`](Self::all) that takes this module's kind of SPIR-V, be it kernels or
+    /// compute shaders. The drivers for the other kind are not started.
+    pub fn preferred_for(spirv: &[u8]) -> Result<Self> {
+        match program::read(spirv)? {
+            (_, Flavour::Kernels) => Self::preferred(),
+            (_, Flavour::Shaders) => {
+                let platforms = Platforms::of(|adapter| adapter == "vulkan")?;
+                Self::first(&platforms, |it| it.has_shaders, "no device takes compute shaders")
+            }
+        }
     }
 
     /// The devices that a selector picks, such as `cuda:0`, `*:gpu` or `level_zero:0.*;!*:cpu`,
@@ -100,10 +111,10 @@ impl Device {
             let picked = unsafe { unirt_loader::select_devices(platform, selector) };
             picked.map_err(Error::last)
         };
-        let nothing = format!("no device matches {selector:?}");
-        let mut devices = Self::find(picked, nothing.clone())?;
+        let (platforms, nothing) = (Platforms::find()?, format!("no device matches {selector:?}"));
+        let mut devices = Self::find(&platforms, picked, &nothing)?;
         devices.retain(|device| allowed.iter().any(|whole| device.is_within(whole)));
-        if devices.is_empty() { Err(Platforms::find()?.no_device(nothing)) } else { Ok(devices) }
+        if devices.is_empty() { Err(platforms.no_device(&nothing)) } else { Ok(devices) }
     }
 
     /// What it is, and what it can do.
@@ -122,12 +133,17 @@ impl Device {
         output(0, |native| unsafe { urDeviceGetNativeHandle(self.raw(), native) })
     }
 
+    fn first(platforms: &Platforms, suits: fn(&Properties) -> bool, nothing: &str) -> Result<Self> {
+        let mut devices = Self::find(platforms, allowed, nothing)?.into_iter();
+        devices.find(|it| suits(it.properties())).ok_or_else(|| platforms.no_device(nothing))
+    }
+
     /// `pick` gives a reference to each device that it wants of a platform.
     fn find(
+        platforms: &Platforms,
         pick: impl Fn(PlatformHandle) -> Result<Vec<DeviceHandle>>,
-        nothing: String,
+        nothing: &str,
     ) -> Result<Vec<Self>> {
-        let platforms = Platforms::find()?;
         let mut devices = Vec::new();
         for (platform, adapter) in &platforms.found {
             // SAFETY: see above.
@@ -137,9 +153,11 @@ impl Device {
                 devices.push(Self(Arc::new((handle, properties))));
             }
         }
-        // OpenCL's GPUs may be those of another adapter, which then drives them more directly.
+        // The GPUs of OpenCL and Vulkan may be those of another adapter, which is more direct.
         devices.sort_by_key(|device| match device.properties() {
-            Properties { kind: DeviceKind::Gpu, adapter, .. } => u8::from(adapter == "opencl"),
+            Properties { kind: DeviceKind::Gpu, adapter, .. } => {
+                u8::from(adapter == "opencl" || adapter == "vulkan")
+            }
             _ => 2,
         });
         if devices.is_empty() { Err(platforms.no_device(nothing)) } else { Ok(devices) }
@@ -156,6 +174,12 @@ impl Device {
     }
 }
 
+/// The devices of a platform that `ONEAPI_DEVICE_SELECTOR` allows.
+fn allowed(platform: PlatformHandle) -> Result<Vec<DeviceHandle>> {
+    // SAFETY: platforms last as long as the process, and `list` passes room.
+    list(|room, list, n| unsafe { urDeviceGetSelected(platform, DeviceType::ALL, room, list, n) })
+}
+
 /// # Safety
 /// The device outlives the query.
 unsafe fn query(device: DeviceHandle, name: DeviceInfo) -> impl Query {
@@ -168,6 +192,8 @@ impl Properties {
         // SAFETY: the device is live.
         let get = |name| unsafe { query(device.get(), name) };
         let has = |name| get(name).number().is_ok_and(|flags: u32| flags != 0);
+        let formats = get(DeviceInfo::IL_VERSION).text().unwrap_or_default();
+        let takes = |format| formats.split_whitespace().any(|it| it.starts_with(format));
         Ok(Self {
             name: get(DeviceInfo::NAME).text()?,
             vendor: get(DeviceInfo::VENDOR).text()?,
@@ -186,7 +212,8 @@ impl Properties {
             sub_group_sizes: get(DeviceInfo::SUB_GROUP_SIZES_INTEL).numbers().unwrap_or_default(),
             has_f16: has(DeviceInfo::HALF_FP_CONFIG),
             has_f64: has(DeviceInfo::DOUBLE_FP_CONFIG),
-            has_spirv: get(DeviceInfo::IL_VERSION).text().is_ok_and(|it| it.contains("SPIR-V")),
+            has_spirv: takes("SPIR-V"),
+            has_shaders: takes("Vulkan-SPIR-V"),
             has_device_usm: has(DeviceInfo::USM_DEVICE_SUPPORT),
             has_host_usm: has(DeviceInfo::USM_HOST_SUPPORT),
             has_shared_usm: has(DeviceInfo::USM_SINGLE_SHARED_SUPPORT),

@@ -20,8 +20,9 @@
 //! knows which queues use it, and whoever comes later waits. What a kernel does cannot be checked,
 //! so [`Queue::launch`] is `unsafe`. Nothing else is, outside [`raw`].
 //!
-//! Each adapter is linked in by a cargo feature: `cuda`, `hip`, `level-zero`, `native-cpu` and
-//! `opencl`. All are on by default, and each looks for its driver when the program runs.
+//! Each adapter is linked in by a cargo feature: `cuda`, `hip`, `level-zero`, `native-cpu`,
+//! `opencl` and `vulkan`. All are on by default, and each looks for its driver when the program
+//! runs. Vulkan's devices take compute shaders, which [`Device::preferred_for`] finds a device for.
 
 mod args;
 mod context;

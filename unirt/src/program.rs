@@ -37,6 +37,22 @@ pub struct Kernel {
     pub(crate) shape: Shape,
 }
 
+/// The two kinds of SPIR-V.
+pub(crate) enum Flavour {
+    Kernels,
+    Shaders,
+}
+
+/// Checks a module, and gives its kernels' signatures.
+pub(crate) fn read(spirv: &[u8]) -> Result<(Interface, Flavour)> {
+    let invalid = |why: String| Error::new(Status::ERROR_INVALID_BINARY, why);
+    match Code::read(spirv).map_err(|error| invalid(error.to_string()))? {
+        Code::Spirv(spirv) => Ok((spirv.interface().clone(), Flavour::Kernels)),
+        Code::Shader(shader) => Ok((shader.interface().clone(), Flavour::Shaders)),
+        Code::Binary(_) => Err(invalid("the program does not start as SPIR-V does".into())),
+    }
+}
+
 fn c_string(text: &str) -> Result<CString> {
     CString::new(text)
         .map_err(|_| Error::new(Status::ERROR_INVALID_VALUE, format!("{text:?} contains a NUL")))
@@ -58,12 +74,7 @@ impl ProgramBuilder<'_> {
     pub fn build(self) -> Result<Program> {
         let Self { context, spirv, .. } = self;
         let options = c_string(&self.options)?;
-        let interface = match Code::read(spirv) {
-            Ok(Code::Spirv(spirv)) => Ok(spirv.interface().clone()),
-            Ok(_) => Err("the program does not start as SPIR-V does".into()),
-            Err(error) => Err(error.to_string()),
-        };
-        let interface = interface.map_err(|why| Error::new(Status::ERROR_INVALID_BINARY, why))?;
+        let (interface, _) = read(spirv)?;
         // SAFETY: the context is live, the length is the code's, and the call makes a reference.
         let handle = unsafe {
             let (code, length) = (spirv.as_ptr().cast(), spirv.len());
@@ -96,7 +107,8 @@ impl fmt::Debug for ProgramBuilder<'_> {
 }
 
 impl Program {
-    /// Builds a SPIR-V module. The bytes need no alignment, so `include_bytes!` will do.
+    /// Builds a SPIR-V module, of kernels or of compute shaders, whichever the devices take. The
+    /// bytes need no alignment, so `include_bytes!` will do.
     pub fn new(context: &Context, spirv: &[u8]) -> Result<Self> {
         Self::builder(context, spirv).build()
     }

@@ -17,6 +17,8 @@ const ADAPTERS: &[&AdapterEntry] = &[
     &unirt_native_cpu::ADAPTER,
     #[cfg(feature = "opencl")]
     &unirt_opencl::ADAPTER,
+    #[cfg(feature = "vulkan")]
+    &unirt_vulkan::ADAPTER,
 ];
 
 /// The loader is never torn down, since objects may be dropped as late as the process's exit.
@@ -36,9 +38,14 @@ pub(crate) struct Platforms {
 
 impl Platforms {
     pub(crate) fn find() -> Result<Self> {
+        Self::of(|_| true)
+    }
+
+    /// Starts only the drivers of the adapters whose names are `wanted`.
+    pub(crate) fn of(wanted: impl Fn(&str) -> bool) -> Result<Self> {
         STARTED.clone()?;
         let (mut found, mut absences) = (Vec::new(), Vec::new());
-        for attempt in unirt_loader::attempts() {
+        for attempt in unirt_loader::attempts().into_iter().filter(|it| wanted(&it.name)) {
             let Outcome::Loaded(adapter) = attempt.outcome else {
                 absences.push(attempt.to_string());
                 continue;
@@ -58,12 +65,12 @@ impl Platforms {
     }
 
     /// The error for a search that found nothing, with all that may explain it.
-    pub(crate) fn no_device(&self, sentence: String) -> Error {
+    pub(crate) fn no_device(&self, sentence: &str) -> Error {
         let settings = ["ONEAPI_DEVICE_SELECTOR", "UNIRT_ADAPTERS"]
             .into_iter()
             .filter_map(|name| Some(format!("{name} is {:?}", std::env::var_os(name)?)));
         let featureless = ADAPTERS.is_empty().then(|| "no adapter's cargo feature is on".into());
-        let parts = [sentence].into_iter().chain(featureless).chain(settings);
+        let parts = [sentence.to_owned()].into_iter().chain(featureless).chain(settings);
         let parts = Vec::from_iter(parts.chain(self.absences.iter().cloned()));
         Error::new(Status::ERROR_DEVICE_NOT_FOUND, parts.join("; "))
     }

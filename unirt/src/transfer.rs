@@ -16,6 +16,9 @@ use crate::{
     raw::*,
 };
 
+/// The most bytes that [`Queue::send`] keeps on the host.
+const PIECE: usize = 8 << 20;
+
 fn same_length(from: usize, to: usize) -> Result<()> {
     require!(from == to, ERROR_INVALID_SIZE, "{from} elements cannot be copied to room for {to}");
     Ok(())
@@ -74,6 +77,31 @@ impl Queue {
         let (source, target) = (from.read_on(self, Reach::Copy)?, to.write_on(self, Reach::Copy)?);
         // SAFETY: both know of this queue, and the borrows keep them apart.
         unsafe { self.start_copy::<T>(source, target, from.len()) }
+    }
+
+    /// Copies to memory that `receiver` can use, which may be of any context and adapter, and
+    /// blocks until that is done. The bytes pass through the host's memory, 8 MiB at a time.
+    pub fn send<'a, T: Pod, K: Kind, L: Kind>(
+        &self,
+        from: impl Into<View<'a, T, K>>,
+        receiver: &Self,
+        to: impl Into<ViewMut<'a, T, L>>,
+    ) -> Result<()> {
+        let (from, mut to) = (from.into(), to.into());
+        same_length(from.len(), to.len())?;
+        let source = from.read_on(self, Reach::Copy)?;
+        let target = to.write_on(receiver, Reach::Copy)?;
+        let size = from.len() * size_of::<T>();
+        let mut room = room_for::<u8>(size.min(PIECE))?;
+        let piece = host(room.as_mut_ptr());
+        (0..size).step_by(PIECE).try_for_each(|start| {
+            let size = PIECE.min(size - start);
+            // SAFETY: each memory knows of its queue, and all three have these bytes.
+            unsafe {
+                self.copy_now::<u8>(source.after(start), piece, size)?;
+                receiver.copy_now::<u8>(piece, target.after(start), size)
+            }
+        })
     }
 
     /// Copies from a slice, and blocks until that is done.

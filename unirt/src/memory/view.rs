@@ -30,6 +30,16 @@ pub(crate) enum Place {
     Buffer(MemHandle, usize),
 }
 
+impl Place {
+    /// The place so many bytes further on.
+    pub(crate) fn after(self, bytes: usize) -> Self {
+        match self {
+            Self::Address(at) => Self::Address(at.wrapping_byte_add(bytes)),
+            Self::Buffer(buffer, at) => Self::Buffer(buffer, at + bytes),
+        }
+    }
+}
+
 impl<T: Pod, K: Kind> Memory<T, K> {
     /// Some of its elements, to read. A range that passes the end is an error.
     pub fn view(&self, range: impl RangeBounds<usize>) -> Result<View<'_, T, K>> {

@@ -3,6 +3,17 @@
 mod kernels;
 mod rigs;
 mod saxpy;
+mod with_vulkan;
+
+use std::fmt::Debug;
+
+use unirt::{ErrorKind, Result};
+
+#[track_caller]
+fn refused<T: Debug>(result: Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.unwrap_err();
+    assert!(error.kind() == kind && error.message().contains(words), "{error:?}");
+}
 
 mod on_device {
     mod allocations;

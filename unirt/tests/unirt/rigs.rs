@@ -1,19 +1,25 @@
-//! The examples and the other tests, on every test driver.
+//! The examples and the other tests, on every test driver that takes kernels.
 
 use std::{env, ffi::OsStr, fs, path::Path, process::Command, thread};
 
 use unirt_kits::{Rig, SimReport};
 
-/// Runs a program to success, and gives what it printed. A simulated driver must find no fault.
+/// Runs a program to success, and gives what it printed.
+pub fn printed_by(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(output.status.success(), "{command:?}: {}\n{out}{err}", output.status);
+    out
+}
+
+/// Likewise on a rig. A simulated driver must find no fault.
 fn run(rig: Rig, mut command: Command, folder: &Path) -> String {
     let report = folder.join("report");
     rig.apply(command.current_dir(folder)).unwrap();
     if rig.is_simulated() {
         SimReport::request(&mut command, &report).unwrap();
     }
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    assert!(output.status.success(), "{:?} on {rig}:\n{out}{err}", command.get_program());
+    let out = printed_by(&mut command);
     if rig.is_simulated() {
         let findings = SimReport::read(&report).unwrap().findings;
         assert!(findings.is_empty(), "{:?} on {rig}: {findings:?}", command.get_program());
@@ -22,14 +28,14 @@ fn run(rig: Rig, mut command: Command, folder: &Path) -> String {
 }
 
 /// `cargo test` builds the examples beside the tests.
-fn example(name: &str) -> Command {
+pub fn example(name: &str) -> Command {
     let tests = env::current_exe().unwrap();
     Command::new(tests.ancestors().nth(2).unwrap().join("examples").join(name))
 }
 
 fn on_every_rig(check: impl Fn(Rig, &Path) + Sync) {
     thread::scope(|threads| {
-        for &rig in Rig::ALL {
+        for rig in Rig::with_kernels() {
             let check = &check;
             threads.spawn(move || check(rig, tempfile::tempdir().unwrap().path()));
         }

@@ -1,19 +1,12 @@
 //! What each call does, and what it says to a mistake.
 
-use std::fmt::Debug;
-
 use unirt::{
     memory::{self, Kind},
     *,
 };
 
 use super::{CHECKS, kernel, queue};
-
-#[track_caller]
-fn refused<T: Debug>(result: Result<T>, kind: ErrorKind, words: &str) {
-    let error = result.unwrap_err();
-    assert!(error.kind() == kind && error.message().contains(words), "{error:?}");
-}
+use crate::refused;
 
 #[test]
 fn a_selector_picks_among_the_devices() -> Result<()> {
@@ -52,6 +45,19 @@ fn every_kind_of_memory_is_filled_and_copied_in_parts() -> Result<()> {
     check::<memory::OnDevice>(&queue)?;
     check::<memory::OnHost>(&queue)?;
     check::<memory::Shared>(&queue)
+}
+
+#[test]
+fn memory_is_sent_to_another_context() -> Result<()> {
+    let (queue, other) = (queue(), queue());
+    let from = DeviceUsm::from_slice(&queue, &[1_u16, 2, 3])?;
+    let mut to = Buffer::filled(&other, 9, 4)?;
+    queue.send(from.view(1..)?, &other, to.view_mut(1..3)?)?;
+    queue.send(from.view(..0)?, &other, to.view_mut(4..)?)?;
+    assert_eq!(other.to_vec(&to)?, [9, 2, 3, 9]);
+    refused(queue.send(&from, &other, &mut to), ErrorKind::InvalidInput, "3 elements");
+    refused(other.send(&from, &queue, to.view_mut(1..)?), ErrorKind::InvalidInput, "context");
+    Ok(())
 }
 
 #[test]

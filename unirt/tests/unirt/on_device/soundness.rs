@@ -119,6 +119,7 @@ fn leaking_a_transfer_leaves_the_memory_guarded() -> Result<()> {
 #[test]
 fn another_device_shares_a_buffer_but_only_copies_usm() -> Result<()> {
     let mut devices = Device::all()?;
+    devices.retain(|device| device.properties().has_spirv);
     let context = Context::new(devices.iter().take(2)).or_else(|_| Context::new(&devices[..1]))?;
     devices = context.devices().into();
     let on = |device| Queue::builder(device).context(&context).build();
