@@ -13,10 +13,13 @@ void main() {}
 #endif
 
 #ifdef KERNEL_load_or_seven
-BOUND(0, uint, seen);
-layout(push_constant) uniform Arguments { Words from; };
+layout(push_constant) uniform Arguments { Words seen, from; };
 
-void main() { seen[0] = uint64_t(from) != 0 ? from.at[0] : 7; }
+// It picks the address, since lavapipe does a uniform load even in a branch that is not taken.
+void main() {
+    seen.at[0] = 7;
+    seen.at[0] = Words(uint64_t(from) != 0 ? uint64_t(from) : uint64_t(seen)).at[0];
+}
 #endif
 
 #ifdef KERNEL_load_constant

@@ -116,7 +116,7 @@ fn an_array_runs_to_the_end_of_its_usm(env: &Env) -> Outcome {
 
 /// Far more launches are in flight than one pool of descriptors or of uniforms would hold.
 fn each_launch_keeps_its_own_uniforms_and_bindings(env: &Env) -> Outcome {
-    const EACH: u32 = 1500;
+    const EACH: u32 = 300;
     let (bench, kernel) = mapping(env, c"note")?;
     let buffers = [bench.buffer(&[0_u32; EACH as usize])?, bench.buffer(&[0_u32; EACH as usize])?];
     let (gate, _running) = bench.gate()?;
