@@ -89,11 +89,12 @@ unsafe impl Interop<Vulkan> for Context {
             .map_or_else(|| foreign("event"), |it| Ok((it, Command::EVENTS_WAIT)))
     }
 
-    unsafe fn import_module(&self, _: Import) -> Result<(Module, Vec<NativeHandle>)> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "Vulkan cannot give a program's code back from a handle")
+    unsafe fn import_module(&self, module: Import) -> Result<(Module, Vec<NativeHandle>)> {
+        Module::exposed(module.handle).map_or_else(|| foreign("VkShaderModule"), Ok)
     }
 
-    unsafe fn import_kernel(&self, _: Import) -> Result<(Kernel, CString, NativeHandle)> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "Vulkan cannot tell a kernel's parameters from a handle")
+    unsafe fn import_kernel(&self, kernel: Import) -> Result<(Kernel, CString, NativeHandle)> {
+        let found = Kernel::exposed(kernel.handle);
+        found.map_or_else(|| foreign("VkPipeline"), |(kernel, name)| Ok((kernel, name, 0)))
     }
 }

@@ -3,72 +3,93 @@
 use unirt_runtime::{Result, driver::Limits, il::shader::Side};
 
 /// A work-group that the adapter chooses has at most this many work-items.
-const ROOM: u32 = 256;
+const ROOM: usize = 256;
 
 /// A kernel's work-groups on one device.
 pub struct Groups {
     sides: [Side; 3],
-    max_sides: [u32; 3],
-    /// The most work-items in a work-group that is chosen here.
-    room: u32,
+    /// Of the work-groups that are chosen here.
+    pub bounds: Bounds,
     /// The work-group for a range that it divides.
     pub preferred: [u32; 3],
 }
 
-fn volume(group: [u32; 3]) -> u32 {
-    group.into_iter().fold(1, u32::saturating_mul)
+/// How large a work-group may be.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub items: usize,
+    pub sides: [usize; 3],
+}
+
+impl Bounds {
+    /// The bounds of what is within both.
+    pub fn and(self, other: Self) -> Self {
+        let sides = std::array::from_fn(|axis| self.sides[axis].min(other.sides[axis]));
+        Self { items: self.items.min(other.items), sides }
+    }
+
+    fn allow(self, group: [u32; 3]) -> bool {
+        let fits = |axis: usize| (1..=self.sides[axis]).contains(&(group[axis] as usize));
+        (0..3).all(fits) && volume(group) <= self.items
+    }
+}
+
+fn volume(group: [u32; 3]) -> usize {
+    group.into_iter().fold(1, |items, side| items.saturating_mul(side as usize))
+}
+
+fn smallest(sides: [Side; 3]) -> [u32; 3] {
+    sides.map(|side| if let Side::Fixed(length) = side { length } else { 1 })
 }
 
 impl Groups {
     /// `fits` tells whether the device has the memory that a work-group needs.
     pub fn new(sides: [Side; 3], limits: &Limits, fits: impl Fn([u32; 3]) -> bool) -> Result<Self> {
-        let (max_sides, most) =
-            (limits.max_group_sides.map(|it| it as u32), limits.max_group as u32);
-        let allowed = |group: [u32; 3]| {
-            (0..3).all(|axis| (1..=max_sides[axis]).contains(&group[axis])) && volume(group) <= most
-        };
-        let least = sides.map(|side| if let Side::Fixed(length) = side { length } else { 1 });
+        let device = Bounds { items: limits.max_group, sides: limits.max_group_sides };
+        let least = smallest(sides);
         require!(
-            allowed(least),
+            device.allow(least),
             ERROR_INVALID_WORK_GROUP_SIZE,
-            "its work-group {least:?} is beyond {max_sides:?}, or has over {most} work-items"
+            "its work-group {least:?} is beyond {:?}, or has over {} work-items",
+            device.sides,
+            device.items
         );
         let preferred = sides.map(|(Side::Fixed(it) | Side::Chosen { default: it, .. })| it);
-        let mut groups = Self { sides, max_sides, room: ROOM.min(most), preferred };
+        let mut groups = Self { sides, bounds: device, preferred };
         // A compiler writes 1 for a side that the source gives no default.
-        if preferred != least && allowed(preferred) && fits(preferred) {
-            groups.room = volume(preferred);
+        if preferred != least && device.allow(preferred) && fits(preferred) {
+            groups.bounds.items = volume(preferred);
             return Ok(groups);
         }
+        groups.bounds.items = ROOM.min(device.items);
         loop {
-            groups.preferred = groups.largest([groups.room as usize, 1, 1]);
-            if groups.room <= 1 || fits(groups.preferred) {
+            groups.preferred = groups.largest([groups.bounds.items, 1, 1], groups.bounds);
+            if groups.bounds.items <= 1 || fits(groups.preferred) {
                 return Ok(groups);
             }
-            groups.room /= 2;
+            groups.bounds.items /= 2;
         }
     }
 
-    /// A work-group for a range. It divides the range unless a fixed side does not.
-    pub fn choose(&self, global: [usize; 3]) -> [u32; 3] {
-        if divides(self.preferred, global) { self.preferred } else { self.largest(global) }
+    /// A work-group for a range. It divides the range and is in bounds, if its fixed sides allow.
+    pub fn choose(&self, global: [usize; 3], bounds: Bounds) -> [u32; 3] {
+        match divides(self.preferred, global) && bounds.allow(self.preferred) {
+            true => self.preferred,
+            false => self.largest(global, bounds),
+        }
     }
 
-    fn largest(&self, global: [usize; 3]) -> [u32; 3] {
-        let mut group =
-            self.sides.map(|side| if let Side::Fixed(length) = side { length } else { 1 });
+    fn largest(&self, global: [usize; 3], bounds: Bounds) -> [u32; 3] {
+        let mut group = smallest(self.sides);
         for axis in (0..3).filter(|&axis| matches!(self.sides[axis], Side::Chosen { .. })) {
-            let with = |length| {
-                std::array::from_fn(|it| if self.are_tied(axis, it) { length } else { group[it] })
+            let is_set = |other| self.are_tied(axis, other);
+            let with =
+                |length| std::array::from_fn(|it| if is_set(it) { length } else { group[it] });
+            let divides = |&length: &u32| {
+                (0..3).all(|it| !is_set(it) || global[it].is_multiple_of(length as usize))
             };
-            let suits = |group: &[u32; 3]| {
-                let tied = |it: usize| {
-                    group[it] <= self.max_sides[it] && global[it].is_multiple_of(group[it] as usize)
-                };
-                volume(*group) <= self.room && (0..3).all(|it| !self.are_tied(axis, it) || tied(it))
-            };
-            let most = global[axis].min(self.room as usize) as u32;
-            group = (1..=most).rev().map(with).find(suits).unwrap_or(group);
+            let lengths = (1..=global[axis].min(bounds.items) as u32).rev().filter(divides);
+            group = lengths.map(with).find(|&group| bounds.allow(group)).unwrap_or(group);
         }
         group
     }
@@ -83,7 +104,8 @@ impl Groups {
 
     /// The work-group of a launch. The runtime has checked a given one against the device's limits.
     pub fn of_launch(&self, global: [usize; 3], local: Option<[usize; 3]>) -> Result<[u32; 3]> {
-        let group = local.map_or_else(|| self.choose(global), |it| it.map(|side| side as u32));
+        let group =
+            local.map_or_else(|| self.choose(global, self.bounds), |it| it.map(|side| side as u32));
         let refuse = |why: std::fmt::Arguments| {
             fail!(ERROR_INVALID_WORK_GROUP_SIZE, "the work-group {group:?} {why}")
         };
@@ -109,4 +131,32 @@ impl Groups {
 
 fn divides(group: [u32; 3], global: [usize; 3]) -> bool {
     (0..3).all(|axis| global[axis].is_multiple_of(group[axis] as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn chosen(id: u32) -> Side {
+        Side::Chosen { id, default: 1 }
+    }
+
+    fn groups(sides: [Side; 3]) -> Groups {
+        Groups { sides, bounds: Bounds { items: 256, sides: [256, 256, 64] }, preferred: [0; 3] }
+    }
+
+    #[test]
+    fn a_chosen_group_divides_the_range_and_keeps_fixed_sides() {
+        let groups = groups([chosen(0), Side::Fixed(4), chosen(1)]);
+        assert_eq!(groups.of_launch([1000, 8, 1], None).unwrap(), [50, 4, 1]);
+        assert_eq!(groups.of_launch([257, 4, 128], None).unwrap(), [1, 4, 64]);
+        assert!(groups.of_launch([8, 6, 1], None).is_err());
+    }
+
+    #[test]
+    fn sides_of_one_constant_are_equal() {
+        let groups = groups([chosen(7), chosen(7), Side::Fixed(1)]);
+        assert_eq!(groups.of_launch([64, 24, 1], None).unwrap(), [8, 8, 1]);
+        assert!(groups.of_launch([64, 24, 1], Some([4, 8, 1])).is_err());
+    }
 }

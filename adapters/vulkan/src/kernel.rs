@@ -1,21 +1,31 @@
 //! Kernels, and what they tell about themselves. `launch` records them.
 
-use std::sync::Arc;
+use std::{ffi::CString, sync::Arc};
 
 use ash::vk::Handle;
 use unirt_runtime::{
     Property, Result,
     driver::{self, KernelLimits, Native},
     il::shader::{Side, Slot},
+    support::Exposed,
     ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo, NativeHandle},
 };
 
-use crate::{Vulkan, device::Device, pipeline::Pipelines};
+use crate::{Vulkan, device::Device, group::Bounds, pipeline::Pipelines};
+
+static EXPOSED: Exposed<Vec<Arc<Pipelines>>> = Exposed::new();
 
 /// One entry point, on each device of its module. There is at least one.
-pub struct Kernel(pub Vec<Arc<Pipelines>>);
+pub struct Kernel(pub Arc<Vec<Arc<Pipelines>>>);
 
 impl Kernel {
+    /// The kernel that gave out this native handle, with its name.
+    pub fn exposed(handle: NativeHandle) -> Option<(Self, CString)> {
+        let found = Self(EXPOSED.find(handle)?);
+        let name = CString::new(&*found.0[0].source.kernel.name).ok()?;
+        Some((found, name))
+    }
+
     pub fn on(&self, gpu: Device) -> Result<&Pipelines> {
         let found = self.0.iter().find(|it| it.source.gpu == gpu).map(|it| &**it);
         found.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the kernel is for other devices"))
@@ -38,6 +48,10 @@ impl Native for Kernel {
     fn native(&self) -> NativeHandle {
         self.0[0].first.object.raw.as_raw() as NativeHandle
     }
+
+    fn expose(&self) -> NativeHandle {
+        EXPOSED.add(self.native(), &self.0)
+    }
 }
 
 // SAFETY: see `Vulkan`.
@@ -53,10 +67,15 @@ unsafe impl driver::Kernel<Vulkan> for Kernel {
         }
     }
 
-    /// The smallest of the devices' choices is within the limits of all.
-    fn suggest_group(&self, global: [usize; 3]) -> Option<[usize; 3]> {
-        let choices = self.0.iter().map(|it| it.groups.choose(global).map(|side| side as usize));
-        choices.min_by_key(|group| group.iter().product::<usize>())
+    fn suggest_group(
+        &self,
+        global: [usize; 3],
+        items: usize,
+        sides: [usize; 3],
+    ) -> Option<[usize; 3]> {
+        let bounds =
+            self.0.iter().fold(Bounds { items, sides }, |all, it| all.and(it.groups.bounds));
+        Some(self.0[0].groups.choose(global, bounds).map(|side| side as usize))
     }
 
     fn parameter_count(&self) -> Option<usize> {

@@ -7,7 +7,8 @@ use ash::vk::Handle;
 use unirt_runtime::{
     Error, Result,
     driver::{self, Failure, Goal, Input, Job, Native, Progress},
-    il::{Code, Stage},
+    il::{Code, Signature, Stage},
+    support::Exposed,
     translated::{Format, build_failure, join_constants, of_a_link, split_constants},
     ur_api::{NativeHandle, Status},
 };
@@ -31,9 +32,10 @@ const NO_KERNELS: &str = "the module is kernel SPIR-V, as SYCL and OpenCL compil
     Vulkan device runs only compute shaders: compile GLSL, Slang, WGSL or Rust for Vulkan, or use a \
     device of another adapter";
 
+static EXPOSED: Exposed<Vec<Loaded>> = Exposed::new();
+
 /// Shaders at some stage, on each of some devices.
-#[derive(Clone)]
-pub struct Module(Arc<[Loaded]>);
+pub struct Module(Arc<Vec<Loaded>>);
 
 /// A module on one device.
 #[derive(Clone)]
@@ -82,8 +84,12 @@ impl Loaded {
                 loaded => loaded.units.clone(),
             },
             Input::Objects(modules) => {
-                let units = modules.iter().map(|module| Ok(&module.on(gpu)?.units[..]));
-                units.collect::<Result<Vec<_>>>()?.concat()
+                let parts =
+                    modules.iter().map(|module| module.on(gpu)).collect::<Result<Vec<_>>>()?;
+                // Made anew, so that the result has a native handle of its own.
+                let copy = |it: &Arc<Unit>| Unit::new(gpu, it.shader.clone(), it.constants.clone());
+                let units = parts.iter().flat_map(|part| &part.units).map(copy);
+                units.map(|unit| unit.map(Arc::new)).collect::<Result<_>>()?
             }
         };
         let stage = match job.goal {
@@ -146,7 +152,7 @@ fn failure(job: &Job<Vulkan>, why: Error) -> Failure {
 unsafe impl driver::Compiler<Vulkan> for Context {
     fn run(&self, job: &Job<Vulkan>) -> std::result::Result<Module, Failure> {
         let loaded = (0..job.devices.len()).map(|index| Loaded::run(job, index));
-        loaded.collect::<Result<_>>().map(Module).map_err(|why| failure(job, why))
+        Ok(Module(Arc::new(loaded.collect::<Result<_>>().map_err(|why| failure(job, why))?)))
     }
 
     fn identity(&self, device: &Device) -> Option<Vec<u8>> {
@@ -155,6 +161,13 @@ unsafe impl driver::Compiler<Vulkan> for Context {
 }
 
 impl Module {
+    /// The module that gave out this native handle, with its devices.
+    pub fn exposed(handle: NativeHandle) -> Option<(Self, Vec<NativeHandle>)> {
+        let found = EXPOSED.find(handle)?;
+        let devices = found.iter().map(|loaded| loaded.gpu.native()).collect();
+        Some((Self(found), devices))
+    }
+
     fn on(&self, gpu: Device) -> Result<&Loaded> {
         let found = self.0.iter().find(|loaded| loaded.gpu == gpu);
         found.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the program is for other devices"))
@@ -165,6 +178,10 @@ impl Module {
 impl Native for Module {
     fn native(&self) -> NativeHandle {
         self.0[0].units[0].module.raw.as_raw() as NativeHandle
+    }
+
+    fn expose(&self) -> NativeHandle {
+        EXPOSED.add(self.native(), &self.0)
     }
 }
 
@@ -179,6 +196,11 @@ unsafe impl driver::Module<Vulkan> for Module {
         self.on(device)?.write()
     }
 
+    fn signatures(&self) -> Option<Vec<Signature>> {
+        let units = self.0[0].units.iter();
+        Some(units.flat_map(|unit| &unit.shader.interface().kernels).cloned().collect())
+    }
+
     fn kernel_names(&self) -> Result<Vec<String>> {
         Ok(self.0[0].kernels.iter().map(|it| it.source.kernel.name.clone()).collect())
     }
@@ -186,7 +208,7 @@ unsafe impl driver::Module<Vulkan> for Module {
     fn kernel(&self, name: &CStr) -> Result<Kernel> {
         let is_it = |it: &&Arc<Pipelines>| it.source.kernel.name.as_bytes() == name.to_bytes();
         let found = self.0.iter().map(|loaded| loaded.kernels.iter().find(is_it).cloned());
-        let found = found.collect::<Option<_>>().map(Kernel);
+        let found = found.collect::<Option<_>>().map(|all| Kernel(Arc::new(all)));
         found.ok_or_else(|| error!(ERROR_INVALID_KERNEL_NAME, "the program has no kernel {name:?}"))
     }
 

@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, ffi::CStr, ptr::NonNull};
 
-use unirt_il::{Shader, Spirv, Stage};
+use unirt_il::{Shader, Signature, Spirv, Stage};
 use ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
 
 use super::{Driver, Native};
@@ -127,6 +127,11 @@ pub unsafe trait Module<D: Driver>: Native {
     /// The vendor's binary for one of its devices, as [`Input::Binaries`] takes it back.
     fn binary(&self, device: &D::Device) -> Result<Vec<u8>>;
 
+    /// The signatures of an imported module's kernels, where the driver knows them.
+    fn signatures(&self) -> Option<Vec<Signature>> {
+        None
+    }
+
     /// The kernels of an executable module.
     fn kernel_names(&self) -> Result<Vec<String>>;
 
@@ -165,8 +170,14 @@ pub unsafe trait Kernel<D: Driver>: Native {
         None
     }
 
-    /// The work-group for a range, where the runtime's choice might not suit the kernel.
-    fn suggest_group(&self, _global: [usize; 3]) -> Option<[usize; 3]> {
+    /// The work-group for a range, where the runtime's choice might not suit the kernel. It has at
+    /// most `_max_items` work-items, and `_max_sides` along each side.
+    fn suggest_group(
+        &self,
+        _global: [usize; 3],
+        _max_items: usize,
+        _max_sides: [usize; 3],
+    ) -> Option<[usize; 3]> {
         None
     }
 

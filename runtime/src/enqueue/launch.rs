@@ -91,12 +91,10 @@ impl Range {
 
     /// A large work-group that divides the range.
     fn suggest_group<D: Driver>(&self, built: &Built<D>) -> [usize; 3] {
-        if let Some(own) = built.raw.suggest_group(self.global) {
-            return own;
-        }
         let kernel = &built.limits;
+        let own = || built.raw.suggest_group(self.global, kernel.max_group, built.max_sides);
         let mut room = kernel.max_group.clamp(1, SUGGESTED_GROUP);
-        kernel.required_group.unwrap_or(std::array::from_fn(|axis| {
+        kernel.required_group.or_else(own).unwrap_or(std::array::from_fn(|axis| {
             let most = room.min(built.max_sides[axis]).min(self.global[axis]);
             let side =
                 (1..=most).rfind(|&side| self.global[axis].is_multiple_of(side)).unwrap_or(1);

@@ -1,6 +1,6 @@
 //! Making a program from SPIR-V, from binaries or from a native handle.
 
-use unirt_il::{Binary, Code};
+use unirt_il::{Binary, Code, Interface};
 use ur_api::*;
 
 use super::{Il, Metadata, Program, build::Options, cached::Made};
@@ -10,7 +10,7 @@ use crate::{
     cache::Key,
     context::Context,
     device::Device,
-    driver::{Device as _, Driver, Goal, Import, Input, Interop, Native},
+    driver::{Device as _, Driver, Goal, Import, Input, Interop, Module as _, Native},
     handle::{Object, Shared},
     personality,
 };
@@ -52,7 +52,9 @@ impl<D: Driver> Program<D> {
         // SAFETY: the caller's promise.
         let (module, devices) = unsafe { context.raw.import_module(module) }?;
         let devices = devices.into_iter().map(|device| context.position(device));
-        let program = Self::new(context, devices.collect::<Result<_>>()?);
+        let interface =
+            module.signatures().map(|kernels| Interface { kernels, constants: Vec::new() });
+        let program = Self { interface, ..Self::new(context, devices.collect::<Result<_>>()?) };
         let made = Made::new(module, &program.raw_devices(&program.devices))?;
         program.adopt(&program.devices, made, None, c"");
         Ok(program)
