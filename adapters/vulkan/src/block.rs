@@ -15,7 +15,8 @@ use unirt_system::pages;
 use crate::{
     claim::Claim,
     device::{Device, Gpu, Logical},
-    error::{failed, is_exiting},
+    error::failed,
+    exit::is_exiting,
 };
 
 /// Pieces start and end at multiples of this, the most that Vulkan lets a descriptor demand.
@@ -75,8 +76,8 @@ pub fn probe(gpu: Device) -> Option<Sharing> {
     let imports = gpu.extensions.contains(ext::external_memory_host::NAME);
     let ways = [
         (Sharing::InPlace, imports),
-        (Sharing::Placed, gpu.features.placed.memory_map_placed == vk::TRUE),
         (Sharing::Mirrored, imports && pages::CAN_MIRROR),
+        (Sharing::Placed, gpu.features.placed.memory_map_placed == vk::TRUE),
     ];
     let works = |way| Block::new(Kind::Common(way), &[gpu], 1).is_ok();
     ways.into_iter().find(|&(way, offered)| offered && works(way)).map(|it| it.0)

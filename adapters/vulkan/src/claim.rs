@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use unirt_runtime::Result;
 use unirt_system::pages;
 
-use crate::error::is_exiting;
+use crate::exit::is_exiting;
 
 /// The end of each claim, by its start.
 static CLAIMS: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());

@@ -21,7 +21,7 @@ use unirt_runtime::{
 use crate::{
     block::{self, Sharing},
     clock::Clock,
-    error,
+    exit,
     features::{Extensions, Features},
     properties,
 };
@@ -180,7 +180,7 @@ impl Gpu {
             .push_next(&mut features);
         // SAFETY: the device has offered all that is asked for.
         let raw = unsafe { vk!(self.instance.create_device(self.physical, &info, None)) }?;
-        error::watch_for_exit();
+        exit::watch();
         let queue = |index| SharedQueue {
             // SAFETY: the device was made with this queue.
             raw: unsafe { raw.get_device_queue(self.family, index) },
@@ -203,11 +203,6 @@ impl Gpu {
     /// Whether its memory is the host's.
     pub fn is_unified(&self) -> bool {
         self.is_cpu() || self.properties.device_type == vk::PhysicalDeviceType::INTEGRATED_GPU
-    }
-
-    /// The newest SPIR-V that it takes is 1.N, for this N.
-    pub fn spirv_minor(&self) -> u32 {
-        if self.api >= vk::API_VERSION_1_3 { 6 } else { 5 }
     }
 }
 

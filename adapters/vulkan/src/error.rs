@@ -1,6 +1,4 @@
-//! Vulkan's errors as UR's, and the point after which nothing is destroyed.
-
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+//! Vulkan's errors as UR's.
 
 use ash::vk;
 use unirt_runtime::{Error, ur_api::Status};
@@ -32,20 +30,4 @@ pub fn failed(path: &str, code: vk::Result) -> Error {
     let words = path.split_whitespace().next_back().unwrap_or(path).split('_');
     let name: String = words.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
     Error::new(status, format!("vk{name} returned VK_{code:?}")).with_vendor_code(code.as_raw())
-}
-
-static EXITING: AtomicBool = AtomicBool::new(false);
-
-/// Arranges to learn of the exit before the handlers that drivers and layers have by now.
-pub fn watch_for_exit() {
-    extern "C" fn note() {
-        EXITING.store(true, Relaxed);
-    }
-    // SAFETY: the handler only stores to an atomic.
-    unsafe { libc::atexit(note) };
-}
-
-/// Whether drivers and layers may have torn themselves down. A `Drop` then leaves its objects be.
-pub fn is_exiting() -> bool {
-    EXITING.load(Relaxed)
 }

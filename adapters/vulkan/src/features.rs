@@ -8,13 +8,12 @@ use std::{
 use ash::{ext, khr, vk};
 
 /// Extensions that are enabled where they are there, and have no features of their own.
-const PLAIN: [&CStr; 7] = [
+const PLAIN: [&CStr; 6] = [
     ext::calibrated_timestamps::NAME,
     ext::external_memory_host::NAME,
     ext::memory_budget::NAME,
     khr::map_memory2::NAME,
     khr::portability_subset::NAME,
-    khr::push_descriptor::NAME,
     khr::shader_non_semantic_info::NAME,
 ];
 

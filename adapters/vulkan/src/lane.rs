@@ -25,7 +25,7 @@ use crate::{
     block::Kind,
     clock::Times,
     device::{Device, Logical, SharedQueue},
-    error::is_exiting,
+    exit::{self, is_exiting},
     memory::Piece,
 };
 
@@ -310,6 +310,7 @@ impl Lane {
         // SAFETY: the queue is locked, and each step keeps what it uses until it is retired.
         unsafe { vk!(self.device.queue_submit(self.queue.raw, &infos, vk::Fence::null())) }?;
         drop(turn);
+        exit::note_submission();
         state.flying.extend(state.held.drain(..ready.len()));
         self.submitted.store(last, Release);
         self.progress.notify_all();

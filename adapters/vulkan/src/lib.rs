@@ -17,6 +17,7 @@ mod clock;
 mod context;
 mod device;
 mod event;
+mod exit;
 mod features;
 mod group;
 mod kernel;

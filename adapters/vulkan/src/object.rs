@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use crate::{device::Logical, error};
+use crate::{device::Logical, exit};
 
 /// An object of a device, destroyed when this is dropped. Work that uses it must keep it alive.
 pub struct Owned<T: Copy> {
@@ -23,7 +23,7 @@ impl<T: Copy> Owned<T> {
 
 impl<T: Copy> Drop for Owned<T> {
     fn drop(&mut self) {
-        if !error::is_exiting() {
+        if !exit::is_exiting() {
             // SAFETY: the object is ours, and nothing uses it any more.
             unsafe { (self.destroy)(self.device, self.raw, None) }
         }

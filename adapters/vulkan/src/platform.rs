@@ -12,7 +12,7 @@ use unirt_runtime::{
 use crate::{
     Vulkan,
     device::{Device, Gpu},
-    error, properties,
+    exit, properties,
 };
 
 const INSTALL: &str = "install your GPU's Vulkan driver (mesa-vulkan-drivers for AMD and Intel)";
@@ -52,7 +52,7 @@ fn start() -> std::result::Result<(&'static ash::Entry, &'static ash::Instance),
     // SAFETY: the loader has offered all that is asked for.
     let instance = unsafe { vk!(entry.create_instance(&info, None)) };
     let instance = instance.map_err(|why| format!("Vulkan does not start ({why}); {INSTALL}"))?;
-    error::watch_for_exit();
+    exit::watch();
     Ok((entry, Box::leak(Box::new(instance))))
 }
 

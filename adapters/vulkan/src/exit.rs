@@ -1,0 +1,51 @@
+//! The end of the process. Drivers and layers tear themselves down in exit handlers, and a call
+//! after that may crash.
+
+use std::{
+    process,
+    sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::lane::{self, Point};
+
+/// How long an exit waits for unfinished work, whose workers would go on calling the driver.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+static EXITING: AtomicBool = AtomicBool::new(false);
+
+/// The process that has the workers. A forked child inherits only the handler.
+static OWNER: AtomicU32 = AtomicU32::new(0);
+
+/// Arranges to learn of the exit before the handlers that drivers and layers have by now.
+pub fn watch() {
+    OWNER.store(process::id(), Relaxed);
+    // SAFETY: the handler may run on any thread, and more than once.
+    unsafe { libc::atexit(wind_down) };
+}
+
+/// Counts a submission. Layers add handlers as their parts are first used, so ours is put in front
+/// again, ever more seldom.
+pub fn note_submission() {
+    static COUNT: AtomicU64 = AtomicU64::new(1);
+    if COUNT.fetch_add(1, Relaxed).is_power_of_two() && !is_exiting() {
+        watch();
+    }
+}
+
+extern "C" fn wind_down() {
+    // Windows has ended all other threads by the time that a library's handler runs.
+    if EXITING.swap(true, Relaxed) || OWNER.load(Relaxed) != process::id() || cfg!(windows) {
+        return;
+    }
+    let (work, start) = (lane::unfinished(), Instant::now());
+    while work.iter().any(Point::is_pending) && start.elapsed() < PATIENCE {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Whether drivers and layers may be gone. A `Drop` then leaves its objects be.
+pub fn is_exiting() -> bool {
+    EXITING.load(Relaxed)
+}
