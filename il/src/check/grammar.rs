@@ -28,7 +28,13 @@ pub(super) fn walk(
     inst: &Instruction,
     visit: impl FnMut(Use) -> Result<()>,
 ) -> Result<()> {
-    let mut walker = Walker { op, rest: inst.operands, count: inst.operands.len(), visit };
+    let mut walker = Walker {
+        op,
+        rest: inst.operands,
+        count: inst.operands.len(),
+        is_shader: module.is_shader,
+        visit,
+    };
     let grammar = Grammar::of(op as u32).map_or(&[][..], |grammar| grammar.operands);
     match op {
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => walker.extended(module)?,
@@ -53,6 +59,7 @@ struct Walker<'a, F> {
     op: Op,
     rest: &'a [u32],
     count: usize,
+    is_shader: bool,
     visit: F,
 }
 
@@ -142,6 +149,7 @@ impl<F: FnMut(Use) -> Result<()>> Walker<'_, F> {
             .union(MemoryAccess::ALIAS_SCOPE_INTEL_MASK)
             .union(MemoryAccess::NO_ALIAS_INTEL_MASK);
         let Some(access) = MemoryAccess::from_bits(mask) else {
+            ensure!(!self.is_shader, "has a mask with unknown bits");
             self.pass();
             return Ok(());
         };

@@ -7,6 +7,7 @@ mod control;
 mod declarations;
 mod grammar;
 mod memory;
+mod operands;
 mod shader;
 mod typing;
 
@@ -92,6 +93,9 @@ fn instruction(module: &Module, inst: &Instruction, scope: Option<Scope>) -> Res
     typing.declaration(op, scope.is_some())?;
     if let Some(scope) = scope {
         typing.control(op, scope)?;
+    }
+    if module.is_shader {
+        typing.shader_operands(op)?;
     }
     // Extensions give core instructions new meanings for their own types.
     if !is_foreign {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use spirv::{Decoration, StorageClass};
 
 use super::Member;
+use super::usage::{is_block, literal};
 use crate::Param;
 use crate::error::{Result, bail, ensure};
 use crate::limits::{MAX_BLOCK_BYTES, MAX_BLOCK_DEPTH};
@@ -37,10 +38,14 @@ impl Room {
         Room { extent: size, size, vector: size.next_power_of_two(), ..self }
     }
 
-    fn repeated(self, count: u64, stride: u32) -> Room {
+    /// So many of these, which make the array or matrix `id`.
+    fn repeated(self, id: Id, count: u64, stride: u32) -> Result<Room> {
+        let fits =
+            u64::from(stride) >= self.extent && u64::from(stride).is_multiple_of(self.scalar);
+        ensure!(fits, "gives %{id} the stride {stride}, which does not suit its elements");
         let before_last = count.saturating_sub(1).saturating_mul(stride.into());
         let extent = before_last.saturating_add(self.extent);
-        Room { extent, size: extent.max(count.saturating_mul(stride.into())), ..self }
+        Ok(Room { extent, size: extent.max(count.saturating_mul(stride.into())), ..self })
     }
 }
 
@@ -51,11 +56,20 @@ type Matrices = (Option<u32>, bool);
 pub(super) struct Blocks<'a> {
     module: &'a Module,
     structs: HashMap<Id, Room>,
+    /// Whether sizes may be left open, as in a storage buffer. Such an array counts as one element.
+    allows_open: bool,
 }
 
 impl<'a> Blocks<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Blocks { module, structs: HashMap::new() }
+        Blocks { module, structs: HashMap::new(), allows_open: false }
+    }
+
+    /// Requires a complete layout without overlaps of every block, storage buffers included.
+    pub fn check_all(module: &'a Module) -> Result<()> {
+        let mut blocks = Blocks { allows_open: true, ..Blocks::new(module) };
+        let mut all = module.declarations().iter().filter(|&&id| is_block(module, id));
+        all.try_for_each(|&id| blocks.record(id, 0).map(drop))
     }
 
     /// The parameters that a block gives, by offset, and the size that holds them all.
@@ -79,9 +93,6 @@ impl<'a> Blocks<'a> {
             let member = Member { offset: offset as u32, extent: room.extent as u32, padded_size };
             members.push((param, member));
         }
-        members.sort_by_key(|(_, member)| member.offset);
-        let apart = members.is_sorted_by(|(_, a), (_, b)| a.offset + a.extent <= b.offset);
-        ensure!(apart, "has the block %{block}, whose members overlap");
         Ok((members, end as u32))
     }
 
@@ -101,7 +112,7 @@ impl<'a> Blocks<'a> {
         Ok((0, block))
     }
 
-    /// The type, offset and room of each member of a struct.
+    /// The type, offset and room of each member of a struct, by offset.
     fn fields(&mut self, id: Id, depth: u32) -> Result<Vec<(Id, u64, Room)>> {
         let TypeKind::Struct { members, .. } = self.kind(id)? else {
             bail!("needs a struct for the block %{id}")
@@ -119,7 +130,12 @@ impl<'a> Blocks<'a> {
             ensure!(is_aligned, "gives member {index} of %{id} the misaligned offset {offset}");
             Ok((ty, offset.into(), room))
         };
-        (0..).zip(members).map(field).collect()
+        let mut fields: Vec<(Id, u64, Room)> =
+            (0..).zip(members).map(field).collect::<Result<_>>()?;
+        fields.sort_by_key(|field| field.1);
+        let apart = fields.is_sorted_by(|a, b| a.1.saturating_add(a.2.extent) <= b.1);
+        ensure!(apart, "has the struct %{id}, whose members overlap");
+        Ok(fields)
     }
 
     fn room(&mut self, id: Id, matrices: Matrices, depth: u32) -> Result<Room> {
@@ -146,21 +162,36 @@ impl<'a> Blocks<'a> {
                 };
                 let (lines, length) = if by_rows { (rows, columns) } else { (columns, rows) };
                 let line = self.room(component, matrices, depth + 1)?.vector(length);
-                line.repeated(lines.into(), stride)
+                line.repeated(id, lines.into(), stride)?
             }
             TypeKind::Array { element, length } => {
-                let Some(count) = self.module.integer(length) else {
+                let Some(count) = self.module.integer(length).or(self.allows_open.then_some(1))
+                else {
                     bail!(Unsupported, "takes an array whose length is a specialization constant")
                 };
-                let Some(stride) = super::usage::literal(self.module, id, Decoration::ArrayStride)
-                else {
-                    bail!("gives the array %{id} no stride")
-                };
-                self.room(element, matrices, depth + 1)?.repeated(count, stride)
+                ensure!(count != 0, "has the array %{id}, which has no elements");
+                self.array(id, element, count, matrices, depth)?
+            }
+            TypeKind::RuntimeArray { element } if self.allows_open => {
+                self.array(id, element, 1, matrices, depth)?
             }
             TypeKind::Struct { .. } => self.record(id, depth)?,
             _ => bail!("has the type %{id} in a block, where it has no size"),
         })
+    }
+
+    fn array(
+        &mut self,
+        id: Id,
+        element: Id,
+        count: u64,
+        matrices: Matrices,
+        depth: u32,
+    ) -> Result<Room> {
+        let Some(stride) = literal(self.module, id, Decoration::ArrayStride) else {
+            bail!("gives the array %{id} no stride")
+        };
+        self.room(element, matrices, depth + 1)?.repeated(id, count, stride)
     }
 
     fn record(&mut self, id: Id, depth: u32) -> Result<Room> {
@@ -176,7 +207,11 @@ impl<'a> Blocks<'a> {
                 vector: whole.vector.max(room.vector),
             };
         }
-        ensure!(whole.extent != 0, Unsupported, "takes a struct that has no members");
+        ensure!(
+            whole.extent != 0 || self.allows_open,
+            Unsupported,
+            "takes a struct that has no members"
+        );
         self.structs.insert(id, whole);
         Ok(whole)
     }

@@ -31,6 +31,7 @@ pub(super) fn module(module: &Module) -> Result<(Interface, Vec<Kernel>)> {
         shift: free_binding(module),
     };
     let reflected = reflect::each_kernel(module, |entry| reflector.kernel(entry))?;
+    Blocks::check_all(module)?;
     let (signatures, kernels): (_, Vec<_>) = reflected.into_iter().unzip();
 
     let set_by_launches = BTreeSet::from_iter(kernels.iter().flat_map(Kernel::launch_ids));

@@ -1,6 +1,6 @@
 //! What a shader uses: the variables of each entry point, and the features of a device.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use spirv::{Capability, Decoration, ExecutionMode, Op, StorageClass};
 
@@ -68,16 +68,52 @@ fn is_non_semantic(module: &Module, inst: &Instruction) -> bool {
         && set() == Some(Role::InstructionSet(InstructionSet::NonSemantic))
 }
 
-/// The instructions that a driver gets. Debug information that refers forward needs an extension
-/// which few drivers have, so a module with that loses its non-semantic instructions.
+/// The types that lie in memory whose layout the module decides.
+fn laid_out(module: &Module) -> HashSet<Id> {
+    use StorageClass::*;
+    let kinds = || module.declarations().iter().filter_map(|&id| Some((id, &module.ty(id)?.kind)));
+    let mut types = HashSet::from_iter(kinds().filter_map(|(id, kind)| match *kind {
+        TypeKind::Pointer {
+            storage: Some(Uniform | StorageBuffer | PushConstant | PhysicalStorageBuffer),
+            pointee,
+        } => pointee,
+        _ => is_block(module, id).then_some(id),
+    }));
+    // A type follows its parts.
+    for (id, kind) in kinds().rev() {
+        match kind {
+            TypeKind::Pointer { .. } => types.extend([id]),
+            _ if !types.contains(&id) => {}
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => {
+                types.extend([element]);
+            }
+            TypeKind::Struct { members, .. } => types.extend(members),
+            _ => {}
+        }
+    }
+    types
+}
+
+/// The instructions that a driver gets, which are all but two kinds:
+///
+/// - naga gives a layout to every type, and Vulkan forbids one in work-group and private memory.
+/// - Debug information that refers forward needs an extension which few drivers have, so a module
+///   with that loses its non-semantic instructions.
 pub(super) fn for_driver(module: &Module) -> impl Iterator<Item = Instruction<'_>> {
     let allows_forward = |inst: &Instruction| {
         inst.op == Some(Op::Extension)
             && string(inst.operands).is_ok_and(|it| it.0 == "SPV_KHR_relaxed_extended_instruction")
     };
-    let strips = module.instructions().any(|inst| allows_forward(&inst));
-    (module.instructions())
-        .filter(move |inst| !(strips && (allows_forward(inst) || is_non_semantic(module, inst))))
+    let (strips, laid_out) =
+        (module.instructions().any(|it| allows_forward(&it)), laid_out(module));
+    module.instructions().filter(move |inst| match (inst.op, inst.operands) {
+        (Some(Op::Decorate), &[id, kind, ..]) | (Some(Op::MemberDecorate), &[id, _, kind, ..]) => {
+            use Decoration::{ArrayStride, MatrixStride, Offset};
+            let kind = Decoration::from_u32(kind);
+            !matches!(kind, Some(ArrayStride | MatrixStride | Offset)) || laid_out.contains(&id)
+        }
+        _ => !(strips && (allows_forward(inst) || is_non_semantic(module, inst))),
+    })
 }
 
 /// The storage class of a variable, and the type of what it holds.
@@ -104,6 +140,11 @@ pub(super) fn literal(module: &Module, id: Id, kind: Decoration) -> Option<u32> 
 
 pub(super) fn has(module: &Module, id: Id, kind: Decoration) -> bool {
     module.decoration(id, kind).next().is_some()
+}
+
+/// Whether a type is that of a whole buffer, or of the push constants.
+pub(super) fn is_block(module: &Module, id: Id) -> bool {
+    has(module, id, Decoration::Block) || has(module, id, Decoration::BufferBlock)
 }
 
 pub(super) fn needs(module: &Module) -> Needs {

@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use spirv::{Capability, Op};
+use spirv::{Capability, Decoration, Op};
 use unirt_il::shader::{Binding, Member, Side, Slot, Values};
 use unirt_il::{Code, ErrorKind, Param, Shader, SpecConstant};
 
@@ -17,7 +17,8 @@ const MAPPINGS: [&[u8]; 3] = [
     include_bytes!("../fixtures/shaders/mapping-debug.spv"),
 ];
 const PAIR: &[u8] = include_bytes!("../fixtures/shaders/pair.spv");
-const SHADERS: [&[u8]; 4] = [MAPPINGS[0], MAPPINGS[1], MAPPINGS[2], PAIR];
+const AXPY: &[u8] = include_bytes!("../fixtures/shaders/axpy.spv");
+const SHADERS: [&[u8]; 5] = [MAPPINGS[0], MAPPINGS[1], MAPPINGS[2], PAIR, AXPY];
 
 #[track_caller]
 fn accept(bytes: &[u8]) -> Shader {
@@ -120,6 +121,14 @@ fn each_entry_point_takes_what_it_uses_and_wrapped_blocks_are_opened() {
 }
 
 #[test]
+fn the_uniform_parameters_of_a_slang_entry_point_are_the_kernels() {
+    let shader = accept(AXPY);
+    let params = |name| &shader.interface().kernel(name).unwrap().params;
+    assert_eq!(*params("axpy"), [value(4), Param::Pointer, Param::Pointer]);
+    assert_eq!(*params("project"), [Param::Pointer, value(64), value(12)]);
+}
+
+#[test]
 fn needs_name_capabilities_extensions_and_modes() {
     let [old, new, _] = MAPPINGS.map(|bytes| accept(bytes).needs());
     assert!(old.capabilities.contains(&Capability::Float64));
@@ -158,6 +167,15 @@ fn what_would_crash_a_driver_is_refused() {
             format!("Decorate %held Block; MemberDecorate %held 0 Offset 0; {offsets}");
         using("Uniform", &annotations, "%held = TypeStruct %int %int")
     };
+    let open = |offset: &str, stride: u32| {
+        let annotations =
+            format!("Decorate %held Block; Decorate %ints ArrayStride {stride}; {offset}");
+        using(
+            "StorageBuffer",
+            &annotations,
+            "%ints = TypeRuntimeArray %int; %held = TypeStruct %ints",
+        )
+    };
     let run = |body| shader("", "", body);
     for (module, cause) in [
         (pair(""), "no offset"),
@@ -169,6 +187,13 @@ fn what_would_crash_a_driver_is_refused() {
         (using("Input", "Decorate %it BuiltIn 28", "%held = TypeVector %int 2"), "needs 3 32-bit"),
         (shader("", "%double = TypeFloat 64", ""), "needs the capability Float64"),
         (run("%again = FunctionCall %void %main"), "recursive"),
+        (pair("MemberDecorate %held 1 Offset 4; Decorate %it Binding 3"), "different Binding"),
+        (shader("Decorate %int Block", "", ""), "cannot have it"),
+        (open("", 4), "no offset"),
+        (open("MemberDecorate %held 0 Offset 0", 2), "the stride 2"),
+        (shader("", "%nine = Constant %int 9", "MemoryBarrier %nine %two"), "invalid scope 9"),
+        (shader("", "%six = Constant %int 6", "MemoryBarrier %two %six"), "memory semantics 6"),
+        (shader("", "%sum = SpecConstantOp %int 129 %two %two", ""), "with opcode 129"),
         (run("4000 1"), "is unknown"),
         (run("BranchConditional %true %a %b; %a = Label; Return; %b = Label"), "OpSelectionMerge"),
         (run("Branch %a; %a = Label; Branch %a; %b = Label"), "declares no loop"),
@@ -201,6 +226,17 @@ fn an_entry_point_lists_no_variable_that_it_does_not_use() {
     };
     let given = accept(MAPPINGS[1]);
     assert_eq!(listed(&accept(&bytes(&given.words()))), listed(&given) - 1);
+}
+
+#[test]
+fn an_array_that_is_only_in_local_memory_loses_its_stride() {
+    let strides = |shader: &Shader| {
+        let module = shader.module();
+        let ids = module.declarations().iter();
+        ids.flat_map(|&id| module.decoration(id, Decoration::ArrayStride)).count()
+    };
+    let given = accept(PAIR);
+    assert_eq!((strides(&given), strides(&accept(&bytes(&given.words())))), (2, 1));
 }
 
 #[test]
