@@ -72,6 +72,7 @@ fn read(file: &Path) -> Result<Spirv> {
     File::open(file)?.take(limits::MAX_MODULE_BYTES as u64 + 4).read_to_end(&mut bytes)?;
     match Code::read(&bytes)? {
         Code::Spirv(spirv) => Ok(spirv),
+        Code::Shader(_) => bail!("the file is a shader, which only a Vulkan driver compiles"),
         Code::Binary(_) => bail!("the file is not SPIR-V"),
     }
 }

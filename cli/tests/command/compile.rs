@@ -54,6 +54,14 @@ fn modules_are_linked_into_a_container_with_their_kernels() {
 }
 
 #[test]
+fn a_shader_is_refused() {
+    let fixture = Fixture::new();
+    let mut command = compile(&fixture, &["../../unirt/examples/kernels/squares"], "host");
+    assert_fails(&mut command, 125, "squares.spv\": the file is a shader");
+    assert!(!fixture.path("out").exists());
+}
+
+#[test]
 fn a_gpu_binary_is_for_its_adapter_and_its_architecture() {
     let fixture = with_nvrtc();
     let binary = binary(&fixture, &mut compile(&fixture, &["basic"], "sm_90"));
