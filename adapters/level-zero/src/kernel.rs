@@ -116,7 +116,7 @@ impl Instance {
                     (size_of::<usize>(), &[])
                 }
                 Argument::Local(size) => (size, &[]),
-                Argument::Native => continue,
+                Argument::Resource(_) | Argument::Native => continue,
             };
             let is_stale = !trusts_addresses && bytes.len() == size_of::<usize>();
             if known.0 == size && *known.1 == *bytes && !is_stale {

@@ -55,7 +55,7 @@ impl Call {
                     local_size = start + size as u64;
                     &start.to_ne_bytes()
                 }
-                Argument::Native => {
+                Argument::Resource(_) | Argument::Native => {
                     fail!(ERROR_INVALID_KERNEL_ARGS, "argument {index} of {:?} is missing", name())
                 }
             };

@@ -60,7 +60,7 @@ impl Kernel {
                     Argument::Pointer(address) | Argument::Span(address, _) => {
                         cl!(usm.clSetKernelArgMemPointerINTEL(id, index, address.cast()))
                     }
-                    Argument::Native => Ok(()),
+                    Argument::Resource(_) | Argument::Native => Ok(()),
                 }?;
             }
         }

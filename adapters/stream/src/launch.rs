@@ -115,7 +115,7 @@ impl Function {
             }
             Argument::Buffer(_) => (Passed::Word([0; 8]), false),
             Argument::Local(bytes) => (Passed::Word(place_local(bytes).to_le_bytes()), true),
-            Argument::Native => {
+            Argument::Resource(_) | Argument::Native => {
                 fail!(ERROR_INVALID_KERNEL_ARGS, "argument {index} of {name:?} is missing")
             }
         };

@@ -4,14 +4,18 @@ use ur_api::{DeviceHandle, DeviceInfo as I, UsmType};
 
 use super::Device;
 use crate::{
-    Property, Result,
+    Property, Result, command_buffer,
     driver::{Device as _, Driver},
     error::unanswered,
     handle::Object,
+    pool,
 };
 
 pub fn property<D: Driver>(device: &Object<Device<D>>, name: I) -> Result<Property> {
-    if let Some(property) = known_to_runtime(device, name) {
+    let known = known_to_runtime(device, name)
+        .or_else(|| command_buffer::device_property(device, name))
+        .or_else(|| pool::device_property(device, name));
+    if let Some(property) = known {
         return Ok(property);
     }
     let lacks_spirv = !device.limits().takes_spirv;

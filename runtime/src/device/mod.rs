@@ -45,6 +45,18 @@ impl<D: Driver> Device<D> {
         self.raw.limits()
     }
 
+    /// Whether the driver claims a feature, by a query that gives a boolean.
+    pub fn has(&self, feature: DeviceInfo) -> bool {
+        matches!(self.raw.info(feature), Ok(Some(answer)) if answer.bytes().iter().any(|&it| it != 0))
+    }
+
+    /// Whether the driver claims a kind of launch.
+    pub fn launches(&self, kind: KernelLaunchPropertiesFlags) -> Result<bool> {
+        let kinds = self.raw.info(DeviceInfo::KERNEL_LAUNCH_CAPABILITIES)?;
+        let kinds = kinds.and_then(|kinds| kinds.bytes().try_into().ok()).map(u32::from_ne_bytes);
+        Ok(KernelLaunchPropertiesFlags(kinds.unwrap_or(0)).contains(kind))
+    }
+
     /// Whether it lists its sub-group sizes, and this is none of them.
     pub fn lacks_sub_group(&self, size: u32) -> Result<bool> {
         let Some(sizes) = self.raw.info(DeviceInfo::SUB_GROUP_SIZES_INTEL)? else {

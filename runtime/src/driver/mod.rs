@@ -15,7 +15,10 @@
 
 #![allow(clippy::missing_safety_doc, reason = "the module states the contract once")]
 
+mod address_space;
 mod device;
+mod graph;
+mod image;
 mod memory;
 mod program;
 mod queue;
@@ -24,7 +27,8 @@ use std::ffi::{CStr, CString};
 
 use ur_api::{Backend, NativeHandle, QueueFlags};
 
-pub use self::{device::*, memory::*, program::*, queue::*};
+#[allow(unused_imports)]
+pub use self::{address_space::*, device::*, graph::*, image::*, memory::*, program::*, queue::*};
 use crate::{Result, export::Exported};
 
 /// One vendor's API.

@@ -196,6 +196,17 @@ pub unsafe trait Kernel<D: Driver>: Native {
     /// A property of its sub-groups.
     fn sub_group_info(&self, device: &D::Device, name: KernelSubGroupInfo) -> Result<u32>;
 
+    /// How many work-groups of this size run at once, when each has `_local_memory` bytes besides
+    /// the kernel's own. Asked only of a device that claims cooperative launches.
+    fn cooperative_groups(
+        &self,
+        _: &D::Device,
+        _group: [usize; 3],
+        _local_memory: usize,
+    ) -> Result<u32> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no cooperative launches")
+    }
+
     /// Lets it reach any USM through pointers that are not arguments.
     fn allow_indirect_access(&self) -> Result;
 }

@@ -1,10 +1,10 @@
 //! Queues, the commands that they take, and events.
 
-use std::{ffi::c_void, ptr::NonNull};
+use std::{ffi::c_void, ptr::NonNull, sync::Arc};
 
 use ur_api::{EventStatus, MapFlags, ProfilingInfo, UsmAdviceFlags};
 
-use super::{Driver, Native, NoBuffer};
+use super::{Driver, Native, NoBuffer, Resource};
 use crate::Result;
 
 /// Where some bytes start.
@@ -53,6 +53,12 @@ pub struct Range {
     pub global: [usize; 3],
     /// The work-group, which divides `global`; `None` leaves the choice to the driver.
     pub local: Option<[usize; 3]>,
+    /// All work-groups must run at once. Set only on a device that claims cooperative launches,
+    /// with a `local`, and for no more groups than [`cooperative_groups`](super::Kernel::cooperative_groups).
+    pub cooperative: bool,
+    /// Bytes of local memory that a vendor's image reaches with no argument. SPIR-V has no such
+    /// way, so a driver that runs it passes over this.
+    pub scratch: usize,
 }
 
 /// One argument of a kernel.
@@ -68,6 +74,8 @@ pub enum Argument<'a, D: Driver> {
     Buffer(Option<&'a D::Buffer>),
     /// So many bytes of local memory.
     Local(usize),
+    /// An image or a sampler, which only a device with images is given.
+    Resource(&'a Arc<dyn Resource>),
     /// Whatever the application set through the native handle.
     Native,
 }

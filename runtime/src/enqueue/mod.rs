@@ -1,8 +1,11 @@
 //! Submitting work: wait lists, events and blocking, which all commands share.
 
+mod arguments;
 mod buffer;
+mod image;
 mod launch;
 mod map;
+mod range;
 mod steps;
 mod task;
 mod transfer;
@@ -13,7 +16,7 @@ use ur_api::{Command as Kind, EventHandle, ExpEnqueueExtProperties, Status};
 
 use self::steps::Steps;
 pub use self::{
-    launch::check_argument,
+    arguments::check_argument,
     transfer::{Carriers, End},
 };
 use crate::{

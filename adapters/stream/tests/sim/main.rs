@@ -45,7 +45,14 @@ fn report<D: Vendor>(
 ) -> Result<[u32; 4]> {
     let (queue, kernel) = (bench.queue(0, IN_ORDER)?, bench.kernel(REPORT, c"report")?);
     let out = bench.allocate(UsmType::HOST, 16)?;
-    let range = &Range { dimensions: 2, offset, global, local: Some([1; 3]) };
+    let range = &Range {
+        dimensions: 2,
+        offset,
+        global,
+        local: Some([1; 3]),
+        cooperative: false,
+        scratch: 0,
+    };
     let arguments = &[Argument::Pointer(out.as_ptr()), first, second];
     let done = bench.submit(&queue, Command::Launch { kernel: &kernel, range, arguments }, &[]);
     // SAFETY: the kernel has written that much.

@@ -128,7 +128,14 @@ impl Kernel {
         // The driver is told of no dimensions, so it counts up to the last axis that is in use.
         let last = (1..3).rfind(|&axis| global[axis] > 1 || offset[axis] > 0).unwrap_or(0);
         let offset = offset.map(|first| first as usize);
-        let range = Range { dimensions: last as u32 + 1, offset, global, local: Some(group) };
+        let range = Range {
+            dimensions: last as u32 + 1,
+            offset,
+            global,
+            local: Some(group),
+            cooperative: false,
+            scratch: 0,
+        };
         // SAFETY: the call ends within `run`, while we hold the library.
         unsafe { Call::new(self.entry(), &range, group, &arguments) }
             .map_err(|why| self.refuse(why))

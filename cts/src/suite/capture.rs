@@ -1,0 +1,5 @@
+//! capture.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

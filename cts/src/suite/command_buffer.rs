@@ -1,0 +1,5 @@
+//! command_buffer.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! command_buffer_update.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

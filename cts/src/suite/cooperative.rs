@@ -1,0 +1,5 @@
+//! cooperative.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

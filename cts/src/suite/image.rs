@@ -1,0 +1,5 @@
+//! image.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! ipc.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! ipc_event.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

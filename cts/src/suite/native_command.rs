@@ -1,0 +1,5 @@
+//! native_command.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! pool.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! register.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

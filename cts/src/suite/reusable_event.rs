@@ -1,0 +1,5 @@
+//! reusable_event.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

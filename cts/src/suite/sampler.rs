@@ -1,0 +1,5 @@
+//! sampler.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! stream_alloc.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,5 @@
+//! virtual_memory.
+
+use crate::harness::prelude::*;
+
+pub const TESTS: &[Test] = &[];

@@ -1,0 +1,1 @@
+//! Virtual memory, and memory that processes share.

@@ -1,0 +1,1 @@
+//! Graphs of commands, and events that processes share.

@@ -1,0 +1,176 @@
+//! The arguments of a launch, checked against what the kernel declares.
+
+use unirt_il::Param;
+use ur_api::*;
+
+use crate::{
+    Result,
+    boundary::{FromC, Pointer, from_c, known, slice},
+    buffer::{Access, Buffer},
+    context::Context,
+    driver::{Argument, Driver},
+    handle::Object,
+    kernel::Kernel,
+};
+
+/// A kernel whose driver can't tell how many parameters it has takes at most this many.
+const MAX_ARGUMENTS: usize = 4096;
+
+/// The arguments of a launch, as the application gave them.
+pub struct Given<'a>(pub &'a [ExpKernelArgProperties]);
+
+from_c! {
+    [] |list = (u32, *const ExpKernelArgProperties), name| -> Given<'_> {
+        FromC::from_c(list, name).map(Given)
+    }
+}
+
+impl<'a> Given<'a> {
+    /// How many parameters the launch has.
+    pub fn count<D: Driver>(&self, kernel: &Kernel<D>) -> usize {
+        let highest = || self.0.iter().map(|given| given.index as usize).max();
+        let given = || highest().map_or(0, |index| MAX_ARGUMENTS.min(index + 1));
+        kernel.parameter_count.unwrap_or_else(given)
+    }
+
+    /// Checks the arguments, with no launch in view.
+    pub fn validate<D: Driver>(&self, kernel: &Kernel<D>) -> Result {
+        self.check(kernel, |_, _, _| Ok(Argument::Buffer(None))).try_for_each(|it| it.map(drop))
+    }
+
+    /// Each argument with its index, once it is known to suit its parameter. `pass` gives the
+    /// argument for a buffer at an index.
+    pub fn check<D: Driver>(
+        &self,
+        kernel: &Kernel<D>,
+        mut pass: impl FnMut(usize, &'a Buffer<D>, Access) -> Result<Argument<'a, D>>,
+    ) -> impl Iterator<Item = Result<(usize, Argument<'a, D>)>> {
+        self.0.iter().map(move |given| {
+            let (index, name) = (given.index as usize, &kernel.name);
+            let count = kernel.parameter_count.unwrap_or(MAX_ARGUMENTS);
+            known(given.r#type, "an argument's type")?;
+            require!(
+                index < count,
+                ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
+                "there is no argument {index}: the kernel {name:?} takes at most {count}"
+            );
+            // SAFETY: `from_c`'s caller vouched for what the arguments point at.
+            let argument =
+                unsafe { read(given, kernel, |buffer, access| pass(index, buffer, access)) }?;
+            let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
+            suit(argument, given, parameter.copied(), kernel)
+                .map(|argument| (index, argument))
+                .map_err(|(status, why)| {
+                    crate::Error::new(status, format!("argument {index} of {name:?} {why}"))
+                })
+        })
+    }
+}
+
+/// # Safety
+/// `given` is as `ur_api.h` requires, during `'a`.
+#[inline(always)]
+unsafe fn read<'a, D: Driver>(
+    given: &'a ExpKernelArgProperties,
+    kernel: &Kernel<D>,
+    pass: impl FnOnce(&'a Buffer<D>, Access) -> Result<Argument<'a, D>>,
+) -> Result<Argument<'a, D>> {
+    // SAFETY: the type says which member of the union is there, and the caller vouches for it.
+    unsafe {
+        Ok(match given.r#type {
+            ExpKernelArgType::VALUE => {
+                Argument::Value(slice(given.value.value.cast(), given.size, "an argument's value")?)
+            }
+            ExpKernelArgType::POINTER => Argument::Pointer(given.value.pointer.cast()),
+            ExpKernelArgType::LOCAL => Argument::Local(given.size),
+            ExpKernelArgType::MEM_OBJ => {
+                let ExpKernelArgMemObjTuple { hMem, flags } = given.value.memObjTuple;
+                let buffer: Option<&Object<Buffer<D>>> = FromC::from_c(hMem, "an argument's hMem")?;
+                let Some(buffer) = buffer else { return Ok(Argument::Buffer(None)) };
+                require!(
+                    buffer.context.is(&kernel.program.context),
+                    ERROR_INVALID_MEM_OBJECT,
+                    "argument {} is a buffer of another context than the kernel",
+                    given.index
+                );
+                // Even a kernel that only writes may leave some bytes as they are.
+                let only_reads = [flags, buffer.access].contains(&MemFlags::READ_ONLY);
+                pass(buffer, if only_reads { Access::Read } else { Access::Update })?
+            }
+            _ => fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no samplers"),
+        })
+    }
+}
+
+/// The argument in the form that its parameter takes, or why it doesn't suit.
+#[inline(always)]
+fn suit<'a, D: Driver>(
+    argument: Argument<'a, D>,
+    given: &'a ExpKernelArgProperties,
+    parameter: Option<Param>,
+    kernel: &Kernel<D>,
+) -> std::result::Result<Argument<'a, D>, (Status, String)> {
+    const ADDRESS: usize = size_of::<usize>();
+    let wrong_size = |why| Err((Status::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, why));
+    match (parameter, argument) {
+        (_, Argument::Local(0) | Argument::Value([])) => wrong_size("has size 0".into()),
+        (Some(Param::Value { size }), Argument::Value(bytes)) if bytes.len() != size => {
+            if kernel.padded_size(given.index as usize) == Some(bytes.len()) {
+                return Ok(Argument::Value(bytes));
+            }
+            wrong_size(format!("takes {size} bytes, but was given {}", bytes.len()))
+        }
+        // An address may come as a value, and a value of that size as an address.
+        (Some(Param::Pointer), Argument::Value(bytes)) => match bytes.try_into() {
+            Ok(address) => Ok(Argument::Pointer(usize::from_ne_bytes(address) as *const u8)),
+            Err(_) => wrong_size(format!("takes a pointer, but was given {} bytes", bytes.len())),
+        },
+        (Some(Param::Value { size: ADDRESS }), Argument::Pointer(_))
+            if given.r#type == ExpKernelArgType::POINTER =>
+        {
+            // SAFETY: the union holds a pointer, whose bytes are all initialised.
+            Ok(Argument::Value(unsafe { &*(&raw const given.value).cast::<[u8; ADDRESS]>() }))
+        }
+        (None | Some(Param::Opaque), argument)
+        | (Some(Param::Value { .. }), argument @ Argument::Value(_))
+        | (
+            Some(Param::Pointer),
+            argument @ (Argument::Pointer(_) | Argument::Span(..) | Argument::Buffer(_)),
+        )
+        | (Some(Param::Local), argument @ Argument::Local(_)) => Ok(argument),
+        (Some(parameter), _) => {
+            let takes = match parameter {
+                Param::Value { .. } => "a value",
+                Param::Pointer => "a pointer or a buffer",
+                Param::Local => "local memory",
+                _ => "an image or a sampler",
+            };
+            let why = format!("takes {takes}, but was given {:?}", given.r#type);
+            Err((Status::ERROR_INVALID_KERNEL_ARGS, why))
+        }
+    }
+}
+
+/// An address with the rest of its allocation, as the application sized it, if it is in one.
+pub fn span<'a, D: Driver>(context: &Context<D>, address: *const u8) -> Result<Argument<'a, D>> {
+    let found = Pointer::new(address.cast_mut()).map(|start| context.allocation(start));
+    Ok(match found.transpose()?.flatten() {
+        Some(it) => Argument::Span(address, it.base + it.size - address.addr()),
+        None => Argument::Pointer(address),
+    })
+}
+
+/// Checks one argument as a launch would, for a loader that collects them one by one.
+///
+/// # Safety
+/// Both are as `ur_api.h` requires for a launch.
+pub unsafe fn check_argument<D: Driver>(
+    kernel: KernelHandle,
+    argument: *const ExpKernelArgProperties,
+) -> Result {
+    // SAFETY: the caller's promise.
+    let (kernel, given) = unsafe {
+        (Object::<Kernel<D>>::lookup(kernel, "hKernel")?, Given::from_c((1, argument), "pArgs")?)
+    };
+    given.validate(kernel)
+}
