@@ -4,7 +4,7 @@ use std::{ffi::c_void, ptr::NonNull, sync::Arc};
 
 use ur_api::{EventStatus, MapFlags, ProfilingInfo, UsmAdviceFlags};
 
-use super::{Driver, Native, NoBuffer, Resource};
+use super::{Driver, Graph, Native, NoBuffer, Node, OpenGraph, Resource, SharedEvent};
 use crate::Result;
 
 /// Where some bytes start.
@@ -136,6 +136,30 @@ pub unsafe trait Queue<D: Driver>: Native {
         _wait: &[&D::Event],
     ) -> Result<(NonNull<u8>, D::Event)> {
         NoBuffer::refuse()
+    }
+
+    /// A graph of `nodes`, perhaps of none, for every queue of this context and device. With `None`
+    /// the runtime submits the commands one by one, which it can't do with a native node.
+    ///
+    /// The addresses in the nodes must be valid now and whenever the graph runs.
+    unsafe fn create_graph(&self, _nodes: &[Node<D>]) -> Result<Option<Box<dyn Graph<D>>>> {
+        Ok(None)
+    }
+
+    /// An empty graph for this context and device, if `create_graph` takes native nodes.
+    fn open_graph(&self) -> Result<Box<dyn OpenGraph>> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the driver has no graphs of its own")
+    }
+
+    /// An event for this context and device that other processes can open. A device that has them
+    /// answers `IPC_EVENT_SUPPORT_EXP`.
+    fn create_shared_event(&self) -> Result<Box<dyn SharedEvent<D>>> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the driver can't share events between processes")
+    }
+
+    /// The event that another process exported. `exported` may be any bytes.
+    fn open_shared_event(&self, _exported: &[u8]) -> Result<Box<dyn SharedEvent<D>>> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the driver can't share events between processes")
     }
 
     /// Makes sure that submitted commands will start without a further call.

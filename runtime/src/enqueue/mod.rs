@@ -14,9 +14,9 @@ mod usm;
 use smallvec::SmallVec;
 use ur_api::{Command as Kind, EventHandle, ExpEnqueueExtProperties, Status};
 
-use self::steps::Steps;
 pub use self::{
     arguments::check_argument,
+    steps::Steps,
     transfer::{Carriers, End},
 };
 use crate::{
@@ -60,12 +60,12 @@ from_c! {
 
 impl<'a, D: Driver> Order<'a, D> {
     /// With no wait list.
-    fn unordered(event: Option<Out<EventHandle>>) -> Self {
+    pub fn unordered(event: Option<Out<EventHandle>>) -> Self {
         Self { wait: Objects::new(), event, blocking: false, uses: Vec::new() }
     }
 
     /// Makes the call wait for the command, if `blocking`.
-    fn blocking(self, blocking: bool) -> Self {
+    pub fn blocking(self, blocking: bool) -> Self {
         Self { blocking, ..self }
     }
 
@@ -111,7 +111,7 @@ impl<'a, D: Driver> Order<'a, D> {
 
     /// Submits one UR command, which `work` may carry out in several steps.
     #[inline]
-    fn run(
+    pub fn run(
         self,
         queue: &Object<Queue<D>>,
         kind: Kind,
@@ -166,7 +166,7 @@ impl<'a, D: Driver> Order<'a, D> {
     /// # Safety
     /// The addresses in `command` stay valid until it completes.
     #[inline(always)]
-    unsafe fn submit(self, queue: &Object<Queue<D>>, kind: Kind, command: &Command<D>) -> Result {
+    pub unsafe fn submit(self, queue: &Object<Queue<D>>, kind: Kind, command: &Command<D>) -> Result {
         let is_alone = self.wait.is_empty() && self.uses.is_empty() && self.event.is_none();
         if is_alone && matches!(command, Command::Launch { .. }) {
             fork::refuse_in_child()?;
@@ -178,7 +178,7 @@ impl<'a, D: Driver> Order<'a, D> {
     }
 
     /// Submits a command that has nothing to do but keep its place in the order.
-    fn mark(self, queue: &Object<Queue<D>>, kind: Kind) -> Result {
+    pub fn mark(self, queue: &Object<Queue<D>>, kind: Kind) -> Result {
         // SAFETY: a marker has no addresses.
         unsafe { self.submit(queue, kind, &Command::Marker) }
     }

@@ -66,6 +66,20 @@ impl<'a, D: Driver> Steps<'a, D> {
         }
     }
 
+    /// Adds, as the last step, a call that no [`Command`] stands for. It is given the queue, what to
+    /// wait for and whether to make an event. It can't be recorded.
+    pub fn call(
+        &mut self,
+        call: impl FnOnce(&D::Queue, &[&D::Event], bool) -> Result<Option<D::Event>>,
+    ) -> Result {
+        let previous = self.latest.as_ref();
+        let wait = if previous.is_some() { previous.as_slice() } else { self.wait };
+        let event = call(self.queue, wait, self.want_event)?;
+        let previous = std::mem::replace(&mut self.latest, event);
+        self.first = self.first.take().or(previous);
+        Ok(())
+    }
+
     /// Adds, as the last step, work on other queues. It is given what to wait for.
     pub fn elsewhere(&mut self, work: impl FnOnce(&[&D::Event]) -> Result<D::Event>) -> Result {
         // SAFETY: a marker has no addresses.
