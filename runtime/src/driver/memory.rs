@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 
 use ur_api::{MemFlags, NativeHandle, UsmDeviceMemFlags, UsmHostMemFlags, UsmType};
 
-use super::{Driver, Native};
+use super::{AddressSpace, Driver, Native, Sharing};
 use crate::Result;
 
 /// A request for USM.
@@ -71,6 +71,29 @@ pub unsafe trait Memory<D: Driver> {
     /// The allocation around an address, as the driver knows it. The runtime asks only about
     /// addresses that it did not hand out.
     fn find(&self, address: NonNull<u8>) -> Result<Option<Allocation>>;
+
+    /// Virtual memory, if the driver has it.
+    fn address_space(&self) -> Option<&dyn AddressSpace<D>> {
+        None
+    }
+
+    /// USM that processes share, if the driver has it.
+    fn sharing(&self) -> Option<&dyn Sharing<D>> {
+        None
+    }
+
+    /// Makes the application's memory usable as host USM, at the same address. It is whole pages,
+    /// of which none is USM or registered in this context. With `read_only`, devices only read it.
+    ///
+    /// Called only if all the context's devices answer `USM_HOST_ALLOC_REGISTER_SUPPORT_EXP`.
+    unsafe fn register(&self, _start: NonNull<u8>, _size: usize, _read_only: bool) -> Result {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the driver cannot register host memory")
+    }
+
+    /// Undoes one [`register`](Self::register), once submitted work no longer uses the memory.
+    unsafe fn unregister(&self, _start: NonNull<u8>) -> Result {
+        Ok(())
+    }
 }
 
 /// A buffer, or a part of one.
