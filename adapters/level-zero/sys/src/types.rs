@@ -13,6 +13,9 @@ pub const ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME: &[u8; 46] =
     b"ZE_extension_kernel_max_group_size_properties\0";
 pub const ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME: &[u8; 41] =
     b"ZE_experimental_event_pool_counter_based\0";
+pub const ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME: &[u8; 46] =
+    b"ZE_experimental_immediate_command_list_append\0";
+pub type ze_bool_t = u8;
 #[repr(C)]
 #[derive(Debug)]
 pub struct _ze_driver_handle_t {
@@ -51,6 +54,12 @@ pub struct _ze_event_handle_t {
 pub type ze_event_handle_t = *mut _ze_event_handle_t;
 #[repr(C)]
 #[derive(Debug)]
+pub struct _ze_image_handle_t {
+    _unused: [u8; 0],
+}
+pub type ze_image_handle_t = *mut _ze_image_handle_t;
+#[repr(C)]
+#[derive(Debug)]
 pub struct _ze_module_handle_t {
     _unused: [u8; 0],
 }
@@ -67,6 +76,48 @@ pub struct _ze_kernel_handle_t {
     _unused: [u8; 0],
 }
 pub type ze_kernel_handle_t = *mut _ze_kernel_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _ze_sampler_handle_t {
+    _unused: [u8; 0],
+}
+pub type ze_sampler_handle_t = *mut _ze_sampler_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _ze_physical_mem_handle_t {
+    _unused: [u8; 0],
+}
+pub type ze_physical_mem_handle_t = *mut _ze_physical_mem_handle_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_ipc_mem_handle_t {
+    pub data: [c_char; 64usize],
+}
+impl Default for _ze_ipc_mem_handle_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type ze_ipc_mem_handle_t = _ze_ipc_mem_handle_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_ipc_event_pool_handle_t {
+    pub data: [c_char; 64usize],
+}
+impl Default for _ze_ipc_event_pool_handle_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type ze_ipc_event_pool_handle_t = _ze_ipc_event_pool_handle_t;
 pub const ZE_RESULT_SUCCESS: _ze_result_t = 0;
 pub const ZE_RESULT_NOT_READY: _ze_result_t = 1;
 pub const ZE_RESULT_ERROR_DEVICE_LOST: _ze_result_t = 1879048193;
@@ -219,6 +270,7 @@ pub use self::_ze_structure_type_t as ze_structure_type_t;
 pub type ze_init_driver_type_desc_t = _ze_init_driver_type_desc_t;
 pub type ze_driver_uuid_t = _ze_driver_uuid_t;
 pub type ze_driver_properties_t = _ze_driver_properties_t;
+pub type ze_driver_ipc_properties_t = _ze_driver_ipc_properties_t;
 pub type ze_driver_extension_properties_t = _ze_driver_extension_properties_t;
 pub type ze_device_uuid_t = _ze_device_uuid_t;
 pub type ze_device_properties_t = _ze_device_properties_t;
@@ -229,14 +281,19 @@ pub type ze_command_queue_group_properties_t = _ze_command_queue_group_propertie
 pub type ze_device_memory_properties_t = _ze_device_memory_properties_t;
 pub type ze_device_memory_access_properties_t = _ze_device_memory_access_properties_t;
 pub type ze_device_cache_properties_t = _ze_device_cache_properties_t;
+pub type ze_device_image_properties_t = _ze_device_image_properties_t;
 pub type ze_device_p2p_properties_t = _ze_device_p2p_properties_t;
 pub type ze_context_desc_t = _ze_context_desc_t;
 pub type ze_command_queue_desc_t = _ze_command_queue_desc_t;
+pub type ze_command_list_desc_t = _ze_command_list_desc_t;
 pub type ze_copy_region_t = _ze_copy_region_t;
+pub type ze_image_region_t = _ze_image_region_t;
 pub type ze_event_pool_desc_t = _ze_event_pool_desc_t;
 pub type ze_event_desc_t = _ze_event_desc_t;
 pub type ze_kernel_timestamp_data_t = _ze_kernel_timestamp_data_t;
 pub type ze_kernel_timestamp_result_t = _ze_kernel_timestamp_result_t;
+pub type ze_image_format_t = _ze_image_format_t;
+pub type ze_image_desc_t = _ze_image_desc_t;
 pub type ze_device_mem_alloc_desc_t = _ze_device_mem_alloc_desc_t;
 pub type ze_host_mem_alloc_desc_t = _ze_host_mem_alloc_desc_t;
 pub type ze_memory_allocation_properties_t = _ze_memory_allocation_properties_t;
@@ -248,6 +305,8 @@ pub type ze_kernel_uuid_t = _ze_kernel_uuid_t;
 pub type ze_kernel_properties_t = _ze_kernel_properties_t;
 pub type ze_group_count_t = _ze_group_count_t;
 pub type ze_module_program_exp_desc_t = _ze_module_program_exp_desc_t;
+pub type ze_sampler_desc_t = _ze_sampler_desc_t;
+pub type ze_physical_mem_desc_t = _ze_physical_mem_desc_t;
 pub type ze_relaxed_allocation_limits_exp_desc_t = _ze_relaxed_allocation_limits_exp_desc_t;
 pub type ze_pci_address_ext_t = _ze_pci_address_ext_t;
 pub type ze_pci_speed_ext_t = _ze_pci_speed_ext_t;
@@ -313,6 +372,28 @@ pub struct _ze_driver_properties_t {
     pub driverVersion: u32,
 }
 impl Default for _ze_driver_properties_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type ze_ipc_property_flags_t = u32;
+pub const ZE_IPC_PROPERTY_FLAG_MEMORY: _ze_ipc_property_flag_t = 1;
+pub const ZE_IPC_PROPERTY_FLAG_EVENT_POOL: _ze_ipc_property_flag_t = 2;
+pub const ZE_IPC_PROPERTY_FLAG_FORCE_UINT32: _ze_ipc_property_flag_t = 2147483647;
+pub type _ze_ipc_property_flag_t = c_uint;
+pub use self::_ze_ipc_property_flag_t as ze_ipc_property_flag_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_driver_ipc_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut c_void,
+    pub flags: ze_ipc_property_flags_t,
+}
+impl Default for _ze_driver_ipc_properties_t {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -559,6 +640,29 @@ impl Default for _ze_device_cache_properties_t {
         }
     }
 }
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_device_image_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut c_void,
+    pub maxImageDims1D: u32,
+    pub maxImageDims2D: u32,
+    pub maxImageDims3D: u32,
+    pub maxImageBufferSize: u64,
+    pub maxImageArraySlices: u32,
+    pub maxSamplers: u32,
+    pub maxReadImageArgs: u32,
+    pub maxWriteImageArgs: u32,
+}
+impl Default for _ze_device_image_properties_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 pub type ze_device_p2p_property_flags_t = u32;
 pub const ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS: _ze_device_p2p_property_flag_t = 1;
 pub const ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS: _ze_device_p2p_property_flag_t = 2;
@@ -636,9 +740,45 @@ impl Default for _ze_command_queue_desc_t {
         }
     }
 }
+pub type ze_command_list_flags_t = u32;
+pub const ZE_COMMAND_LIST_FLAG_RELAXED_ORDERING: _ze_command_list_flag_t = 1;
+pub const ZE_COMMAND_LIST_FLAG_MAXIMIZE_THROUGHPUT: _ze_command_list_flag_t = 2;
+pub const ZE_COMMAND_LIST_FLAG_EXPLICIT_ONLY: _ze_command_list_flag_t = 4;
+pub const ZE_COMMAND_LIST_FLAG_IN_ORDER: _ze_command_list_flag_t = 8;
+pub const ZE_COMMAND_LIST_FLAG_EXP_CLONEABLE: _ze_command_list_flag_t = 16;
+pub const ZE_COMMAND_LIST_FLAG_FORCE_UINT32: _ze_command_list_flag_t = 2147483647;
+pub type _ze_command_list_flag_t = c_uint;
+pub use self::_ze_command_list_flag_t as ze_command_list_flag_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_command_list_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub commandQueueGroupOrdinal: u32,
+    pub flags: ze_command_list_flags_t,
+}
+impl Default for _ze_command_list_desc_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct _ze_copy_region_t {
+    pub originX: u32,
+    pub originY: u32,
+    pub originZ: u32,
+    pub width: u32,
+    pub height: u32,
+    pub depth: u32,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct _ze_image_region_t {
     pub originX: u32,
     pub originY: u32,
     pub originZ: u32,
@@ -721,6 +861,130 @@ pub struct _ze_kernel_timestamp_result_t {
     pub global: ze_kernel_timestamp_data_t,
     pub context: ze_kernel_timestamp_data_t,
 }
+pub type ze_image_flags_t = u32;
+pub const ZE_IMAGE_FLAG_KERNEL_WRITE: _ze_image_flag_t = 1;
+pub const ZE_IMAGE_FLAG_BIAS_UNCACHED: _ze_image_flag_t = 2;
+pub const ZE_IMAGE_FLAG_FORCE_UINT32: _ze_image_flag_t = 2147483647;
+pub type _ze_image_flag_t = c_uint;
+pub use self::_ze_image_flag_t as ze_image_flag_t;
+pub const ZE_IMAGE_TYPE_1D: _ze_image_type_t = 0;
+pub const ZE_IMAGE_TYPE_1DARRAY: _ze_image_type_t = 1;
+pub const ZE_IMAGE_TYPE_2D: _ze_image_type_t = 2;
+pub const ZE_IMAGE_TYPE_2DARRAY: _ze_image_type_t = 3;
+pub const ZE_IMAGE_TYPE_3D: _ze_image_type_t = 4;
+pub const ZE_IMAGE_TYPE_BUFFER: _ze_image_type_t = 5;
+pub const ZE_IMAGE_TYPE_FORCE_UINT32: _ze_image_type_t = 2147483647;
+pub type _ze_image_type_t = c_uint;
+pub use self::_ze_image_type_t as ze_image_type_t;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8: _ze_image_format_layout_t = 0;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16: _ze_image_format_layout_t = 1;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32: _ze_image_format_layout_t = 2;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8_8: _ze_image_format_layout_t = 3;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8_8_8_8: _ze_image_format_layout_t = 4;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16_16: _ze_image_format_layout_t = 5;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16_16_16_16: _ze_image_format_layout_t = 6;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32_32: _ze_image_format_layout_t = 7;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32_32_32_32: _ze_image_format_layout_t = 8;
+pub const ZE_IMAGE_FORMAT_LAYOUT_10_10_10_2: _ze_image_format_layout_t = 9;
+pub const ZE_IMAGE_FORMAT_LAYOUT_11_11_10: _ze_image_format_layout_t = 10;
+pub const ZE_IMAGE_FORMAT_LAYOUT_5_6_5: _ze_image_format_layout_t = 11;
+pub const ZE_IMAGE_FORMAT_LAYOUT_5_5_5_1: _ze_image_format_layout_t = 12;
+pub const ZE_IMAGE_FORMAT_LAYOUT_4_4_4_4: _ze_image_format_layout_t = 13;
+pub const ZE_IMAGE_FORMAT_LAYOUT_Y8: _ze_image_format_layout_t = 14;
+pub const ZE_IMAGE_FORMAT_LAYOUT_NV12: _ze_image_format_layout_t = 15;
+pub const ZE_IMAGE_FORMAT_LAYOUT_YUYV: _ze_image_format_layout_t = 16;
+pub const ZE_IMAGE_FORMAT_LAYOUT_VYUY: _ze_image_format_layout_t = 17;
+pub const ZE_IMAGE_FORMAT_LAYOUT_YVYU: _ze_image_format_layout_t = 18;
+pub const ZE_IMAGE_FORMAT_LAYOUT_UYVY: _ze_image_format_layout_t = 19;
+pub const ZE_IMAGE_FORMAT_LAYOUT_AYUV: _ze_image_format_layout_t = 20;
+pub const ZE_IMAGE_FORMAT_LAYOUT_P010: _ze_image_format_layout_t = 21;
+pub const ZE_IMAGE_FORMAT_LAYOUT_Y410: _ze_image_format_layout_t = 22;
+pub const ZE_IMAGE_FORMAT_LAYOUT_P012: _ze_image_format_layout_t = 23;
+pub const ZE_IMAGE_FORMAT_LAYOUT_Y16: _ze_image_format_layout_t = 24;
+pub const ZE_IMAGE_FORMAT_LAYOUT_P016: _ze_image_format_layout_t = 25;
+pub const ZE_IMAGE_FORMAT_LAYOUT_Y216: _ze_image_format_layout_t = 26;
+pub const ZE_IMAGE_FORMAT_LAYOUT_P216: _ze_image_format_layout_t = 27;
+pub const ZE_IMAGE_FORMAT_LAYOUT_P8: _ze_image_format_layout_t = 28;
+pub const ZE_IMAGE_FORMAT_LAYOUT_YUY2: _ze_image_format_layout_t = 29;
+pub const ZE_IMAGE_FORMAT_LAYOUT_A8P8: _ze_image_format_layout_t = 30;
+pub const ZE_IMAGE_FORMAT_LAYOUT_IA44: _ze_image_format_layout_t = 31;
+pub const ZE_IMAGE_FORMAT_LAYOUT_AI44: _ze_image_format_layout_t = 32;
+pub const ZE_IMAGE_FORMAT_LAYOUT_Y416: _ze_image_format_layout_t = 33;
+pub const ZE_IMAGE_FORMAT_LAYOUT_Y210: _ze_image_format_layout_t = 34;
+pub const ZE_IMAGE_FORMAT_LAYOUT_I420: _ze_image_format_layout_t = 35;
+pub const ZE_IMAGE_FORMAT_LAYOUT_YV12: _ze_image_format_layout_t = 36;
+pub const ZE_IMAGE_FORMAT_LAYOUT_400P: _ze_image_format_layout_t = 37;
+pub const ZE_IMAGE_FORMAT_LAYOUT_422H: _ze_image_format_layout_t = 38;
+pub const ZE_IMAGE_FORMAT_LAYOUT_422V: _ze_image_format_layout_t = 39;
+pub const ZE_IMAGE_FORMAT_LAYOUT_444P: _ze_image_format_layout_t = 40;
+pub const ZE_IMAGE_FORMAT_LAYOUT_RGBP: _ze_image_format_layout_t = 41;
+pub const ZE_IMAGE_FORMAT_LAYOUT_BRGP: _ze_image_format_layout_t = 42;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8_8_8: _ze_image_format_layout_t = 43;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16_16_16: _ze_image_format_layout_t = 44;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32_32_32: _ze_image_format_layout_t = 45;
+pub const ZE_IMAGE_FORMAT_LAYOUT_FORCE_UINT32: _ze_image_format_layout_t = 2147483647;
+pub type _ze_image_format_layout_t = c_uint;
+pub use self::_ze_image_format_layout_t as ze_image_format_layout_t;
+pub const ZE_IMAGE_FORMAT_TYPE_UINT: _ze_image_format_type_t = 0;
+pub const ZE_IMAGE_FORMAT_TYPE_SINT: _ze_image_format_type_t = 1;
+pub const ZE_IMAGE_FORMAT_TYPE_UNORM: _ze_image_format_type_t = 2;
+pub const ZE_IMAGE_FORMAT_TYPE_SNORM: _ze_image_format_type_t = 3;
+pub const ZE_IMAGE_FORMAT_TYPE_FLOAT: _ze_image_format_type_t = 4;
+pub const ZE_IMAGE_FORMAT_TYPE_FORCE_UINT32: _ze_image_format_type_t = 2147483647;
+pub type _ze_image_format_type_t = c_uint;
+pub use self::_ze_image_format_type_t as ze_image_format_type_t;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_R: _ze_image_format_swizzle_t = 0;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_G: _ze_image_format_swizzle_t = 1;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_B: _ze_image_format_swizzle_t = 2;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_A: _ze_image_format_swizzle_t = 3;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_0: _ze_image_format_swizzle_t = 4;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_1: _ze_image_format_swizzle_t = 5;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_X: _ze_image_format_swizzle_t = 6;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_FORCE_UINT32: _ze_image_format_swizzle_t = 2147483647;
+pub type _ze_image_format_swizzle_t = c_uint;
+pub use self::_ze_image_format_swizzle_t as ze_image_format_swizzle_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_image_format_t {
+    pub layout: ze_image_format_layout_t,
+    pub type_: ze_image_format_type_t,
+    pub x: ze_image_format_swizzle_t,
+    pub y: ze_image_format_swizzle_t,
+    pub z: ze_image_format_swizzle_t,
+    pub w: ze_image_format_swizzle_t,
+}
+impl Default for _ze_image_format_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_image_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub flags: ze_image_flags_t,
+    pub type_: ze_image_type_t,
+    pub format: ze_image_format_t,
+    pub width: u64,
+    pub height: u32,
+    pub depth: u32,
+    pub arraylevels: u32,
+    pub miplevels: u32,
+}
+impl Default for _ze_image_desc_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 pub type ze_device_mem_alloc_flags_t = u32;
 pub const ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_CACHED: _ze_device_mem_alloc_flag_t = 1;
 pub const ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_UNCACHED: _ze_device_mem_alloc_flag_t = 2;
@@ -794,6 +1058,7 @@ impl Default for _ze_memory_allocation_properties_t {
         }
     }
 }
+pub type ze_ipc_memory_flags_t = u32;
 pub const ZE_MODULE_FORMAT_IL_SPIRV: _ze_module_format_t = 0;
 pub const ZE_MODULE_FORMAT_NATIVE: _ze_module_format_t = 1;
 pub const ZE_MODULE_FORMAT_FORCE_UINT32: _ze_module_format_t = 2147483647;
@@ -934,6 +1199,61 @@ pub struct _ze_module_program_exp_desc_t {
     pub pConstants: *mut *const ze_module_constants_t,
 }
 impl Default for _ze_module_program_exp_desc_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const ZE_SAMPLER_ADDRESS_MODE_NONE: _ze_sampler_address_mode_t = 0;
+pub const ZE_SAMPLER_ADDRESS_MODE_REPEAT: _ze_sampler_address_mode_t = 1;
+pub const ZE_SAMPLER_ADDRESS_MODE_CLAMP: _ze_sampler_address_mode_t = 2;
+pub const ZE_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER: _ze_sampler_address_mode_t = 3;
+pub const ZE_SAMPLER_ADDRESS_MODE_MIRROR: _ze_sampler_address_mode_t = 4;
+pub const ZE_SAMPLER_ADDRESS_MODE_FORCE_UINT32: _ze_sampler_address_mode_t = 2147483647;
+pub type _ze_sampler_address_mode_t = c_uint;
+pub use self::_ze_sampler_address_mode_t as ze_sampler_address_mode_t;
+pub const ZE_SAMPLER_FILTER_MODE_NEAREST: _ze_sampler_filter_mode_t = 0;
+pub const ZE_SAMPLER_FILTER_MODE_LINEAR: _ze_sampler_filter_mode_t = 1;
+pub const ZE_SAMPLER_FILTER_MODE_FORCE_UINT32: _ze_sampler_filter_mode_t = 2147483647;
+pub type _ze_sampler_filter_mode_t = c_uint;
+pub use self::_ze_sampler_filter_mode_t as ze_sampler_filter_mode_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_sampler_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub addressMode: ze_sampler_address_mode_t,
+    pub filterMode: ze_sampler_filter_mode_t,
+    pub isNormalized: ze_bool_t,
+}
+impl Default for _ze_sampler_desc_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_NONE: _ze_memory_access_attribute_t = 0;
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE: _ze_memory_access_attribute_t = 1;
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY: _ze_memory_access_attribute_t = 2;
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_FORCE_UINT32: _ze_memory_access_attribute_t = 2147483647;
+pub type _ze_memory_access_attribute_t = c_uint;
+pub use self::_ze_memory_access_attribute_t as ze_memory_access_attribute_t;
+pub type ze_physical_mem_flags_t = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_physical_mem_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub flags: ze_physical_mem_flags_t,
+    pub size: usize,
+}
+impl Default for _ze_physical_mem_desc_t {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
