@@ -2,6 +2,7 @@
 
 use core::ffi::*;
 
+pub const hipIpcMemLazyEnablePeerAccess: u32 = 1;
 pub const hipStreamDefault: u32 = 0;
 pub const hipStreamNonBlocking: u32 = 1;
 pub const hipEventDefault: u32 = 0;
@@ -17,6 +18,11 @@ pub const hipHostMallocNonCoherent: u32 = 2147483648;
 pub const hipMemAttachGlobal: u32 = 1;
 pub const hipMemAttachHost: u32 = 2;
 pub const hipMemAttachSingle: u32 = 4;
+pub const hipHostRegisterDefault: u32 = 0;
+pub const hipHostRegisterPortable: u32 = 1;
+pub const hipHostRegisterMapped: u32 = 2;
+pub const hipHostRegisterIoMemory: u32 = 4;
+pub const hipHostRegisterReadOnly: u32 = 8;
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct hipDeviceArch_t {
@@ -254,6 +260,122 @@ pub const hipErrorRuntimeMemory: hipError_t = 1052;
 pub const hipErrorRuntimeOther: hipError_t = 1053;
 pub const hipErrorTbd: hipError_t = 1054;
 pub type hipError_t = c_uint;
+pub const hipDeviceAttributeCudaCompatibleBegin: hipDeviceAttribute_t = 0;
+pub const hipDeviceAttributeEccEnabled: hipDeviceAttribute_t = 0;
+pub const hipDeviceAttributeAccessPolicyMaxWindowSize: hipDeviceAttribute_t = 1;
+pub const hipDeviceAttributeAsyncEngineCount: hipDeviceAttribute_t = 2;
+pub const hipDeviceAttributeCanMapHostMemory: hipDeviceAttribute_t = 3;
+pub const hipDeviceAttributeCanUseHostPointerForRegisteredMem: hipDeviceAttribute_t = 4;
+pub const hipDeviceAttributeClockRate: hipDeviceAttribute_t = 5;
+pub const hipDeviceAttributeComputeMode: hipDeviceAttribute_t = 6;
+pub const hipDeviceAttributeComputePreemptionSupported: hipDeviceAttribute_t = 7;
+pub const hipDeviceAttributeConcurrentKernels: hipDeviceAttribute_t = 8;
+pub const hipDeviceAttributeConcurrentManagedAccess: hipDeviceAttribute_t = 9;
+pub const hipDeviceAttributeCooperativeLaunch: hipDeviceAttribute_t = 10;
+pub const hipDeviceAttributeCooperativeMultiDeviceLaunch: hipDeviceAttribute_t = 11;
+pub const hipDeviceAttributeDeviceOverlap: hipDeviceAttribute_t = 12;
+pub const hipDeviceAttributeDirectManagedMemAccessFromHost: hipDeviceAttribute_t = 13;
+pub const hipDeviceAttributeGlobalL1CacheSupported: hipDeviceAttribute_t = 14;
+pub const hipDeviceAttributeHostNativeAtomicSupported: hipDeviceAttribute_t = 15;
+pub const hipDeviceAttributeIntegrated: hipDeviceAttribute_t = 16;
+pub const hipDeviceAttributeIsMultiGpuBoard: hipDeviceAttribute_t = 17;
+pub const hipDeviceAttributeKernelExecTimeout: hipDeviceAttribute_t = 18;
+pub const hipDeviceAttributeL2CacheSize: hipDeviceAttribute_t = 19;
+pub const hipDeviceAttributeLocalL1CacheSupported: hipDeviceAttribute_t = 20;
+pub const hipDeviceAttributeLuid: hipDeviceAttribute_t = 21;
+pub const hipDeviceAttributeLuidDeviceNodeMask: hipDeviceAttribute_t = 22;
+pub const hipDeviceAttributeComputeCapabilityMajor: hipDeviceAttribute_t = 23;
+pub const hipDeviceAttributeManagedMemory: hipDeviceAttribute_t = 24;
+pub const hipDeviceAttributeMaxBlocksPerMultiProcessor: hipDeviceAttribute_t = 25;
+pub const hipDeviceAttributeMaxBlockDimX: hipDeviceAttribute_t = 26;
+pub const hipDeviceAttributeMaxBlockDimY: hipDeviceAttribute_t = 27;
+pub const hipDeviceAttributeMaxBlockDimZ: hipDeviceAttribute_t = 28;
+pub const hipDeviceAttributeMaxGridDimX: hipDeviceAttribute_t = 29;
+pub const hipDeviceAttributeMaxGridDimY: hipDeviceAttribute_t = 30;
+pub const hipDeviceAttributeMaxGridDimZ: hipDeviceAttribute_t = 31;
+pub const hipDeviceAttributeMaxSurface1D: hipDeviceAttribute_t = 32;
+pub const hipDeviceAttributeMaxSurface1DLayered: hipDeviceAttribute_t = 33;
+pub const hipDeviceAttributeMaxSurface2D: hipDeviceAttribute_t = 34;
+pub const hipDeviceAttributeMaxSurface2DLayered: hipDeviceAttribute_t = 35;
+pub const hipDeviceAttributeMaxSurface3D: hipDeviceAttribute_t = 36;
+pub const hipDeviceAttributeMaxSurfaceCubemap: hipDeviceAttribute_t = 37;
+pub const hipDeviceAttributeMaxSurfaceCubemapLayered: hipDeviceAttribute_t = 38;
+pub const hipDeviceAttributeMaxTexture1DWidth: hipDeviceAttribute_t = 39;
+pub const hipDeviceAttributeMaxTexture1DLayered: hipDeviceAttribute_t = 40;
+pub const hipDeviceAttributeMaxTexture1DLinear: hipDeviceAttribute_t = 41;
+pub const hipDeviceAttributeMaxTexture1DMipmap: hipDeviceAttribute_t = 42;
+pub const hipDeviceAttributeMaxTexture2DWidth: hipDeviceAttribute_t = 43;
+pub const hipDeviceAttributeMaxTexture2DHeight: hipDeviceAttribute_t = 44;
+pub const hipDeviceAttributeMaxTexture2DGather: hipDeviceAttribute_t = 45;
+pub const hipDeviceAttributeMaxTexture2DLayered: hipDeviceAttribute_t = 46;
+pub const hipDeviceAttributeMaxTexture2DLinear: hipDeviceAttribute_t = 47;
+pub const hipDeviceAttributeMaxTexture2DMipmap: hipDeviceAttribute_t = 48;
+pub const hipDeviceAttributeMaxTexture3DWidth: hipDeviceAttribute_t = 49;
+pub const hipDeviceAttributeMaxTexture3DHeight: hipDeviceAttribute_t = 50;
+pub const hipDeviceAttributeMaxTexture3DDepth: hipDeviceAttribute_t = 51;
+pub const hipDeviceAttributeMaxTexture3DAlt: hipDeviceAttribute_t = 52;
+pub const hipDeviceAttributeMaxTextureCubemap: hipDeviceAttribute_t = 53;
+pub const hipDeviceAttributeMaxTextureCubemapLayered: hipDeviceAttribute_t = 54;
+pub const hipDeviceAttributeMaxThreadsDim: hipDeviceAttribute_t = 55;
+pub const hipDeviceAttributeMaxThreadsPerBlock: hipDeviceAttribute_t = 56;
+pub const hipDeviceAttributeMaxThreadsPerMultiProcessor: hipDeviceAttribute_t = 57;
+pub const hipDeviceAttributeMaxPitch: hipDeviceAttribute_t = 58;
+pub const hipDeviceAttributeMemoryBusWidth: hipDeviceAttribute_t = 59;
+pub const hipDeviceAttributeMemoryClockRate: hipDeviceAttribute_t = 60;
+pub const hipDeviceAttributeComputeCapabilityMinor: hipDeviceAttribute_t = 61;
+pub const hipDeviceAttributeMultiGpuBoardGroupID: hipDeviceAttribute_t = 62;
+pub const hipDeviceAttributeMultiprocessorCount: hipDeviceAttribute_t = 63;
+pub const hipDeviceAttributeUnused1: hipDeviceAttribute_t = 64;
+pub const hipDeviceAttributePageableMemoryAccess: hipDeviceAttribute_t = 65;
+pub const hipDeviceAttributePageableMemoryAccessUsesHostPageTables: hipDeviceAttribute_t = 66;
+pub const hipDeviceAttributePciBusId: hipDeviceAttribute_t = 67;
+pub const hipDeviceAttributePciDeviceId: hipDeviceAttribute_t = 68;
+pub const hipDeviceAttributePciDomainID: hipDeviceAttribute_t = 69;
+pub const hipDeviceAttributePersistingL2CacheMaxSize: hipDeviceAttribute_t = 70;
+pub const hipDeviceAttributeMaxRegistersPerBlock: hipDeviceAttribute_t = 71;
+pub const hipDeviceAttributeMaxRegistersPerMultiprocessor: hipDeviceAttribute_t = 72;
+pub const hipDeviceAttributeReservedSharedMemPerBlock: hipDeviceAttribute_t = 73;
+pub const hipDeviceAttributeMaxSharedMemoryPerBlock: hipDeviceAttribute_t = 74;
+pub const hipDeviceAttributeSharedMemPerBlockOptin: hipDeviceAttribute_t = 75;
+pub const hipDeviceAttributeSharedMemPerMultiprocessor: hipDeviceAttribute_t = 76;
+pub const hipDeviceAttributeSingleToDoublePrecisionPerfRatio: hipDeviceAttribute_t = 77;
+pub const hipDeviceAttributeStreamPrioritiesSupported: hipDeviceAttribute_t = 78;
+pub const hipDeviceAttributeSurfaceAlignment: hipDeviceAttribute_t = 79;
+pub const hipDeviceAttributeTccDriver: hipDeviceAttribute_t = 80;
+pub const hipDeviceAttributeTextureAlignment: hipDeviceAttribute_t = 81;
+pub const hipDeviceAttributeTexturePitchAlignment: hipDeviceAttribute_t = 82;
+pub const hipDeviceAttributeTotalConstantMemory: hipDeviceAttribute_t = 83;
+pub const hipDeviceAttributeTotalGlobalMem: hipDeviceAttribute_t = 84;
+pub const hipDeviceAttributeUnifiedAddressing: hipDeviceAttribute_t = 85;
+pub const hipDeviceAttributeUnused2: hipDeviceAttribute_t = 86;
+pub const hipDeviceAttributeWarpSize: hipDeviceAttribute_t = 87;
+pub const hipDeviceAttributeMemoryPoolsSupported: hipDeviceAttribute_t = 88;
+pub const hipDeviceAttributeVirtualMemoryManagementSupported: hipDeviceAttribute_t = 89;
+pub const hipDeviceAttributeHostRegisterSupported: hipDeviceAttribute_t = 90;
+pub const hipDeviceAttributeMemoryPoolSupportedHandleTypes: hipDeviceAttribute_t = 91;
+pub const hipDeviceAttributeCudaCompatibleEnd: hipDeviceAttribute_t = 9999;
+pub const hipDeviceAttributeAmdSpecificBegin: hipDeviceAttribute_t = 10000;
+pub const hipDeviceAttributeClockInstructionRate: hipDeviceAttribute_t = 10000;
+pub const hipDeviceAttributeUnused3: hipDeviceAttribute_t = 10001;
+pub const hipDeviceAttributeMaxSharedMemoryPerMultiprocessor: hipDeviceAttribute_t = 10002;
+pub const hipDeviceAttributeUnused4: hipDeviceAttribute_t = 10003;
+pub const hipDeviceAttributeUnused5: hipDeviceAttribute_t = 10004;
+pub const hipDeviceAttributeHdpMemFlushCntl: hipDeviceAttribute_t = 10005;
+pub const hipDeviceAttributeHdpRegFlushCntl: hipDeviceAttribute_t = 10006;
+pub const hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc: hipDeviceAttribute_t = 10007;
+pub const hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim: hipDeviceAttribute_t = 10008;
+pub const hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim: hipDeviceAttribute_t = 10009;
+pub const hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem: hipDeviceAttribute_t = 10010;
+pub const hipDeviceAttributeIsLargeBar: hipDeviceAttribute_t = 10011;
+pub const hipDeviceAttributeAsicRevision: hipDeviceAttribute_t = 10012;
+pub const hipDeviceAttributeCanUseStreamWaitValue: hipDeviceAttribute_t = 10013;
+pub const hipDeviceAttributeImageSupport: hipDeviceAttribute_t = 10014;
+pub const hipDeviceAttributePhysicalMultiProcessorCount: hipDeviceAttribute_t = 10015;
+pub const hipDeviceAttributeFineGrainSupport: hipDeviceAttribute_t = 10016;
+pub const hipDeviceAttributeWallClockRate: hipDeviceAttribute_t = 10017;
+pub const hipDeviceAttributeAmdSpecificEnd: hipDeviceAttribute_t = 19999;
+pub const hipDeviceAttributeVendorSpecificBegin: hipDeviceAttribute_t = 20000;
+pub type hipDeviceAttribute_t = c_uint;
 pub type hipDeviceptr_t = *mut c_void;
 pub const hipMemcpyHostToHost: hipMemcpyKind = 0;
 pub const hipMemcpyHostToDevice: hipMemcpyKind = 1;
@@ -293,6 +415,21 @@ pub struct ihipStream_t {
 }
 pub type hipStream_t = *mut ihipStream_t;
 #[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipIpcMemHandle_st {
+    pub reserved: [c_char; 64usize],
+}
+impl Default for hipIpcMemHandle_st {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type hipIpcMemHandle_t = hipIpcMemHandle_st;
+#[repr(C)]
 #[derive(Debug)]
 pub struct ihipModule_t {
     _unused: [u8; 0],
@@ -319,4 +456,147 @@ pub const hipMemAdviseUnsetAccessedBy: hipMemoryAdvise = 6;
 pub const hipMemAdviseSetCoarseGrain: hipMemoryAdvise = 100;
 pub const hipMemAdviseUnsetCoarseGrain: hipMemoryAdvise = 101;
 pub type hipMemoryAdvise = c_uint;
+pub const hipMemLocationTypeInvalid: hipMemLocationType = 0;
+pub const hipMemLocationTypeDevice: hipMemLocationType = 1;
+pub type hipMemLocationType = c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipMemLocation {
+    pub type_: hipMemLocationType,
+    pub id: c_int,
+}
+impl Default for hipMemLocation {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const hipMemAccessFlagsProtNone: hipMemAccessFlags = 0;
+pub const hipMemAccessFlagsProtRead: hipMemAccessFlags = 1;
+pub const hipMemAccessFlagsProtReadWrite: hipMemAccessFlags = 3;
+pub type hipMemAccessFlags = c_uint;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipMemAccessDesc {
+    pub location: hipMemLocation,
+    pub flags: hipMemAccessFlags,
+}
+impl Default for hipMemAccessDesc {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const hipMemAllocationTypeInvalid: hipMemAllocationType = 0;
+pub const hipMemAllocationTypePinned: hipMemAllocationType = 1;
+pub const hipMemAllocationTypeMax: hipMemAllocationType = 2147483647;
+pub type hipMemAllocationType = c_uint;
+pub const hipMemHandleTypeNone: hipMemAllocationHandleType = 0;
+pub const hipMemHandleTypePosixFileDescriptor: hipMemAllocationHandleType = 1;
+pub const hipMemHandleTypeWin32: hipMemAllocationHandleType = 2;
+pub const hipMemHandleTypeWin32Kmt: hipMemAllocationHandleType = 4;
+pub type hipMemAllocationHandleType = c_uint;
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct dim3 {
+    pub x: u32,
+    pub y: u32,
+    pub z: u32,
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipGraph {
+    _unused: [u8; 0],
+}
+pub type hipGraph_t = *mut ihipGraph;
+#[repr(C)]
+#[derive(Debug)]
+pub struct hipGraphNode {
+    _unused: [u8; 0],
+}
+pub type hipGraphNode_t = *mut hipGraphNode;
+#[repr(C)]
+#[derive(Debug)]
+pub struct hipGraphExec {
+    _unused: [u8; 0],
+}
+pub type hipGraphExec_t = *mut hipGraphExec;
 pub type hipHostFn_t = ::core::option::Option<unsafe extern "C" fn(userData: *mut c_void)>;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipKernelNodeParams {
+    pub blockDim: dim3,
+    pub extra: *mut *mut c_void,
+    pub func: *mut c_void,
+    pub gridDim: dim3,
+    pub kernelParams: *mut *mut c_void,
+    pub sharedMemBytes: c_uint,
+}
+impl Default for hipKernelNodeParams {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipMemsetParams {
+    pub dst: *mut c_void,
+    pub elementSize: c_uint,
+    pub height: usize,
+    pub pitch: usize,
+    pub value: c_uint,
+    pub width: usize,
+}
+impl Default for hipMemsetParams {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct hipMemAllocationProp {
+    pub type_: hipMemAllocationType,
+    pub requestedHandleType: hipMemAllocationHandleType,
+    pub location: hipMemLocation,
+    pub win32HandleMetaData: *mut c_void,
+    pub allocFlags: hipMemAllocationProp__bindgen_ty_1,
+}
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct hipMemAllocationProp__bindgen_ty_1 {
+    pub compressionType: c_uchar,
+    pub gpuDirectRDMACapable: c_uchar,
+    pub usage: c_ushort,
+}
+impl Default for hipMemAllocationProp {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct ihipMemGenericAllocationHandle {
+    _unused: [u8; 0],
+}
+pub type hipMemGenericAllocationHandle_t = *mut ihipMemGenericAllocationHandle;
+pub const hipMemAllocationGranularityMinimum: hipMemAllocationGranularity_flags = 0;
+pub const hipMemAllocationGranularityRecommended: hipMemAllocationGranularity_flags = 1;
+pub type hipMemAllocationGranularity_flags = c_uint;
