@@ -5,19 +5,29 @@
 //! crashes, as it would on hardware.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fs::File;
 use std::ops::Range;
-use std::{io, ptr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
+use crate::Memory;
+use crate::store::{self, Part};
+
 pub const PAGE: usize = 4096;
 /// Addresses are used in turn, so a freed one comes back only after this many bytes.
-const SPAN: usize = 1 << 40;
+pub const SPAN: usize = 1 << 40;
 /// How many freed blocks keep their poison before their pages go back to the system.
 const QUARANTINE: usize = 32;
+const OPEN: i32 = libc::PROT_READ | libc::PROT_WRITE;
 
 pub struct Arena {
     start: usize,
+    /// What is behind it.
+    whole: Part,
+    /// The bytes that clients hold.
+    used: AtomicUsize,
     /// How many hold it open.
     holders: Mutex<usize>,
     blocks: Mutex<Blocks>,
@@ -35,15 +45,25 @@ struct Blocks {
 pub struct Open<'a>(&'a Arena);
 
 impl Arena {
-    /// Reserves the addresses. Pages come on first use.
-    pub fn new() -> Result<Self, String> {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        // SAFETY: a new mapping, wherever the system likes.
-        let start = unsafe { libc::mmap(ptr::null_mut(), SPAN, libc::PROT_NONE, flags, -1, 0) };
-        if start == libc::MAP_FAILED {
-            return Err(format!("cannot reserve addresses: {}", io::Error::last_os_error()));
-        }
-        Ok(Self { start: start as usize, holders: Mutex::new(0), blocks: Mutex::default() })
+    /// The arena of a file's `index`th span.
+    pub fn new(file: Arc<File>, index: usize) -> Result<Arc<Self>, String> {
+        let whole = Part { file, offset: index * SPAN, length: SPAN };
+        // SAFETY: the system chooses the addresses.
+        let start = unsafe { whole.map(None, libc::PROT_NONE) }?;
+        let (used, holders, blocks) = Default::default();
+        Ok(Arc::new(Self { start, whole, used, holders, blocks }))
+    }
+
+    /// What is behind some of its addresses.
+    pub fn part(&self, bytes: &Range<usize>) -> Part {
+        self.whole.slice(bytes.start - self.start..bytes.end - self.start)
+    }
+
+    /// Puts something else behind a block that was taken, or its own part again.
+    pub fn show(&self, block: &Range<usize>, part: &Part) -> Result<(), String> {
+        let _open = self.open();
+        // SAFETY: the block is the caller's.
+        unsafe { part.map(Some(block.start), OPEN) }.map(drop)
     }
 
     pub fn addresses(&self) -> Range<usize> {
@@ -53,16 +73,35 @@ impl Arena {
     pub fn open(&self) -> Open<'_> {
         let mut holders = self.holders.lock();
         if *holders == 0 {
-            self.protect(libc::PROT_READ | libc::PROT_WRITE);
+            store::protect(&self.addresses(), OPEN);
         }
         *holders += 1;
         Open(self)
     }
 
-    fn protect(&self, access: i32) {
-        // SAFETY: the mapping is ours, and no reference points into it.
-        let status = unsafe { libc::mprotect(self.start as _, SPAN, access) };
-        assert_eq!(status, 0, "cannot protect device memory: {}", io::Error::last_os_error());
+    pub fn available(&self) -> usize {
+        Memory::CAPACITY - self.used.load(Relaxed)
+    }
+
+    /// As [`Self::take`], if there is room for a client to hold `size` bytes more.
+    pub fn take_charged(&self, size: usize, length: usize) -> Option<Range<usize>> {
+        let charge = |used| (size <= Memory::CAPACITY - used).then(|| used + size);
+        self.used.fetch_update(Relaxed, Relaxed, charge).ok()?;
+        let block = self.take(length);
+        if block.is_none() {
+            self.refund(size);
+        }
+        block
+    }
+
+    pub fn refund(&self, size: usize) {
+        self.used.fetch_sub(size, Relaxed);
+    }
+
+    /// Zeros that are never given back, since another process may have them, and room for a stamp.
+    pub fn lasting(&self, length: usize) -> Result<Part, String> {
+        let block = self.take(length + size_of::<u64>()).ok_or("there are no addresses left")?;
+        Ok(self.part(&(block.start..block.start + length)))
     }
 
     /// Takes whole pages for `length` bytes.
@@ -92,15 +131,9 @@ impl Arena {
             && let Some(offset) = blocks.freed.pop_front()
             && let Some(length) = blocks.taken.remove(&offset)
         {
-            discard(&(self.start + offset..self.start + offset + length));
+            self.whole.slice(offset..offset + length).discard();
         }
     }
-}
-
-/// Returns the pages of a freed block to the system.
-pub fn discard(block: &Range<usize>) {
-    // SAFETY: the block is whole pages of an arena, and no reference points into it.
-    unsafe { libc::madvise(block.start as _, block.len(), libc::MADV_DONTNEED) };
 }
 
 impl Drop for Open<'_> {
@@ -108,7 +141,7 @@ impl Drop for Open<'_> {
         let mut holders = self.0.holders.lock();
         *holders -= 1;
         if *holders == 0 {
-            self.0.protect(libc::PROT_NONE);
+            store::protect(&self.0.addresses(), libc::PROT_NONE);
         }
     }
 }

@@ -6,12 +6,17 @@
 mod arena;
 mod boundary;
 mod cache;
+mod counters;
 mod handles;
 mod ledger;
 mod memory;
+mod physical;
 mod random;
 mod scheduler;
 mod settings;
+mod sharing;
+mod space;
+mod store;
 pub mod testing;
 mod transfer;
 
@@ -20,12 +25,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use boundary::{Codes, Error, FromC, Out, copy_text};
 pub use cache::cached;
+pub use counters::Counters;
 pub use handles::Handles;
 pub use ledger::Ledger;
-pub use memory::{Allocation, Kind, Memory};
+pub use memory::{Allocation, Kind, Memory, Origin};
+pub use physical::Physical;
 pub use random::Random;
 pub use scheduler::{Scheduler, Signal};
 pub use settings::{Settings, Trigger};
+pub use space::{Access, Space, User, Window};
+pub use store::{Ticket, is_own};
 pub use transfer::{Extent, Region};
 
 /// The simulated machine of this process.

@@ -2,21 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 use std::{mem, ptr, slice};
 
 use parking_lot::RwLock;
 
 use crate::arena::{self, Arena, Open};
-use crate::engine;
+use crate::space::{Entered, Space};
+use crate::{engine, store};
 
 /// What new memory holds.
-const JUNK: u8 = 0xcb;
+pub const JUNK: u8 = 0xcb;
 /// What freed memory holds.
 const POISON: u8 = 0xdf;
 /// Junk and poison go this far into a block from each end, so that a huge one costs no pages.
 const PAINTED: usize = 2 << 20;
 /// The least junk on each side of an allocation, which must still be there when it is freed.
-const MARGIN: usize = 64;
+pub const MARGIN: usize = 64;
 
 /// Where memory is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,14 +31,19 @@ pub enum Kind {
     Shared,
 }
 
-impl Kind {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Host => "host allocation",
-            Self::Device => "device allocation",
-            Self::Shared => "shared allocation",
-        }
-    }
+/// How the driver came to know some memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// [`Memory::allocate`].
+    Own,
+    /// [`Memory::adopt`].
+    Adopted,
+    /// [`Memory::register`].
+    Registered,
+    /// [`Memory::import`].
+    Opened,
+    /// [`Space::map`].
+    Mapped,
 }
 
 /// Memory that the driver knows.
@@ -48,28 +55,41 @@ pub struct Allocation {
     pub kind: Kind,
     /// The device that it is on, or for which it was made.
     pub device: usize,
-    /// The pages around it, unless it was adopted.
-    block: Option<Range<usize>>,
+    /// How it came to be known.
+    pub origin: Origin,
+    /// The pages of an arena that are around it, if it is in one.
+    pub(crate) block: Range<usize>,
 }
 
 impl Allocation {
-    /// Whether it came from [`Memory::adopt`].
-    pub fn is_adopted(&self) -> bool {
-        self.block.is_none()
+    fn outside_arenas(origin: Origin, kind: Kind, device: usize, bytes: Range<usize>) -> Self {
+        Self { bytes, kind, device, origin, block: 0..0 }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        match (self.origin, self.kind) {
+            (Origin::Registered, _) => "registration of host memory",
+            (Origin::Opened, _) => "opened allocation",
+            (Origin::Mapped, _) => "mapping",
+            (_, Kind::Host) => "host allocation",
+            (_, Kind::Device) => "device allocation",
+            (_, Kind::Shared) => "shared allocation",
+        }
     }
 }
 
 /// All memory that devices can reach.
 pub struct Memory {
     /// One for each device, and a last one for host and shared memory.
-    arenas: Vec<Arena>,
+    arenas: Vec<Arc<Arena>>,
+    /// The ranges into which the client maps physical memory.
+    pub space: Space,
     state: RwLock<State>,
 }
 
+#[derive(Default)]
 struct State {
     allocations: BTreeMap<usize, Allocation>,
-    /// The bytes in use in each arena.
-    used: Vec<usize>,
     /// A device, and another whose memory its kernels reach.
     peers: BTreeSet<(usize, usize)>,
 }
@@ -79,106 +99,141 @@ impl Memory {
     pub const CAPACITY: usize = 16 << 30;
 
     pub(crate) fn new(devices: usize) -> Result<Self, String> {
-        let arenas = (0..=devices).map(|_| Arena::new()).collect::<Result<Vec<_>, _>>()?;
+        let file = store::create((devices + 1) * arena::SPAN)?;
+        let arenas = (0..=devices).map(|index| Arena::new(file.clone(), index));
+        let arenas = arenas.collect::<Result<Vec<_>, _>>()?;
         mem::forget(arenas[devices].open());
-        let used = vec![0; arenas.len()];
-        let state = State { allocations: BTreeMap::new(), used, peers: BTreeSet::new() };
-        Ok(Self { arenas, state: RwLock::new(state) })
+        Ok(Self { arenas, space: Space::default(), state: RwLock::default() })
     }
 
-    fn arena_of(&self, kind: Kind, device: usize) -> usize {
-        if kind == Kind::Device { device } else { self.arenas.len() - 1 }
+    pub(crate) fn devices(&self) -> usize {
+        self.arenas.len() - 1
+    }
+
+    pub(crate) fn host_arena(&self) -> &Arc<Arena> {
+        &self.arenas[self.devices()]
+    }
+
+    pub(crate) fn arena_of(&self, kind: Kind, device: usize) -> &Arc<Arena> {
+        if kind == Kind::Device { &self.arenas[device] } else { self.host_arena() }
     }
 
     /// The address of new memory, if there is room. It has the alignment asked for (a power of
     /// two) and no better, so that nobody comes to rely on luck.
     pub fn allocate(&self, kind: Kind, device: usize, size: usize, align: usize) -> Option<usize> {
-        let (index, align) = (self.arena_of(kind, device), align.max(MARGIN));
-        let mut state = self.state.write();
-        if size > Self::CAPACITY - state.used[index] || align > Self::CAPACITY {
+        let (arena, align) = (self.arena_of(kind, device), align.max(MARGIN));
+        if size.max(align) > Self::CAPACITY {
             return None;
         }
-        let block = self.arenas[index].take(size + 3 * align + MARGIN)?;
+        let block = arena.take_charged(size, size + 3 * align + MARGIN)?;
         let start = block.start.next_multiple_of(2 * align) + align;
-        let _open = self.arenas[index].open();
+        let _open = arena.open();
         paint(&block, JUNK);
         let bytes = start..start + size;
         margins(&bytes).iter().for_each(|margin| paint(margin, JUNK));
-        state.used[index] += size;
-        state.allocations.insert(start, Allocation { bytes, kind, device, block: Some(block) });
-        engine().ledger.created(kind.name());
+        let allocation = Allocation { bytes, kind, device, origin: Origin::Own, block };
+        engine().ledger.created(allocation.name());
+        self.insert(allocation);
         Some(start)
+    }
+
+    /// False if part of it is known already.
+    pub(crate) fn insert(&self, new: Allocation) -> bool {
+        let allocations = &mut self.state.write().allocations;
+        let before = allocations.range(..new.bytes.end).next_back();
+        let is_new = before.is_none_or(|(_, other)| other.bytes.end <= new.bytes.start);
+        if is_new {
+            allocations.insert(new.bytes.start, new);
+        }
+        is_new
     }
 
     /// Makes known some memory that is not ours, such as a module's variable. False if part of it
     /// is known already.
     pub fn adopt(&self, kind: Kind, device: usize, bytes: Range<usize>) -> bool {
-        let allocations = &mut self.state.write().allocations;
-        let before = allocations.range(..bytes.end).next_back();
-        let is_new = before.is_none_or(|(_, other)| other.bytes.end <= bytes.start);
-        if is_new {
-            allocations.insert(bytes.start, Allocation { bytes, kind, device, block: None });
-        }
-        is_new
+        self.insert(Allocation::outside_arenas(Origin::Adopted, kind, device, bytes))
     }
 
-    /// Frees the allocation that starts at an address, or forgets an adopted one.
+    /// Makes the program's own memory host memory, until it is freed. Gives false if part of it is
+    /// known already, and fails if it is not the program's.
+    pub fn register(&self, device: usize, start: usize, size: usize) -> Result<bool, String> {
+        let end = start.checked_add(size).filter(|_| size > 0).ok_or("the size is impossible")?;
+        let page = start / arena::PAGE * arena::PAGE;
+        // SAFETY: it only asks whether the pages exist.
+        let exists = unsafe { libc::msync(page as _, end - page, libc::MS_ASYNC) } == 0;
+        if !exists || self.is_simulated(start) {
+            return Err(format!("{size} bytes at {start:#x} are not the program's own memory"));
+        }
+        let new = Allocation::outside_arenas(Origin::Registered, Kind::Host, device, start..end);
+        let name = new.name();
+        let is_new = self.insert(new);
+        if is_new {
+            engine().ledger.created(name);
+        }
+        Ok(is_new)
+    }
+
+    /// Frees the allocation that starts at an address, or forgets, unregisters or closes it.
     /// Fails if there is none, or if something wrote just outside it.
     pub fn free(&self, start: usize) -> Result<(), String> {
-        let mut state = self.state.write();
-        let Some(Allocation { bytes, kind, device, block }) = state.allocations.remove(&start)
-        else {
-            return Err(format!("no allocation starts at {start:#x}"));
-        };
-        let Some(block) = block else { return Ok(()) };
-        let index = self.arena_of(kind, device);
-        state.used[index] -= bytes.len();
-        engine().ledger.destroyed(kind.name());
-        let _open = self.arenas[index].open();
-        let is_intact = margins(&bytes).iter().all(|margin| {
-            // SAFETY: the margins lie in the block, whose arena is open.
-            unsafe { slice::from_raw_parts(margin.start as *const u8, MARGIN) == [JUNK; MARGIN] }
-        });
-        if block.len() > 2 * PAINTED {
-            arena::discard(&block);
+        let found = self.state.write().allocations.remove(&start);
+        let found = found.ok_or_else(|| format!("no allocation starts at {start:#x}"))?;
+        if found.origin != Origin::Adopted {
+            engine().ledger.destroyed(found.name());
         }
-        paint(&block, POISON);
-        self.arenas[index].give_back(&block);
-        let overrun =
-            || format!("something wrote outside a {} of {} bytes", kind.name(), bytes.len());
-        is_intact.then_some(()).ok_or_else(overrun)
+        let (arena, block) = (self.arena_of(found.kind, found.device), &found.block);
+        match found.origin {
+            Origin::Own => retire(arena, &found),
+            Origin::Opened => {
+                arena.show(block, &arena.part(block)).map(|()| arena.give_back(block))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The bytes that a device has left.
     pub fn available(&self, device: usize) -> usize {
-        Self::CAPACITY - self.state.read().used[device]
+        self.arenas[device].available()
     }
 
-    /// The allocation that holds an address.
+    /// The allocation, or the mapping, that holds an address.
     pub fn find(&self, address: usize) -> Option<Allocation> {
+        let mapped = || {
+            let window = self.space.window(address)?;
+            let (kind, device) = (window.physical.kind(), window.physical.device());
+            Some(Allocation::outside_arenas(Origin::Mapped, kind, device, window.mapping))
+        };
         let state = self.state.read();
-        let (_, allocation) = state.allocations.range(..=address).next_back()?;
-        allocation.bytes.contains(&address).then(|| allocation.clone())
+        let before = state.allocations.range(..=address).next_back().map(|(_, found)| found);
+        before.filter(|found| found.bytes.contains(&address)).cloned().or_else(mapped)
     }
 
     /// The allocation that holds all of `length` bytes, or none for ordinary host memory.
-    /// Fails for bytes that run past the end of an allocation, or that were freed.
+    /// Fails for bytes that run past the end of an allocation, or that were freed. They may run
+    /// from one mapping into the next.
     pub fn locate(&self, address: usize, length: usize) -> Result<Option<Allocation>, String> {
         match self.find(address) {
+            Some(found) if found.origin == Origin::Mapped => {
+                self.space.windows(address, length.max(1)).map(|_| Some(found))
+            }
             Some(found) if length > found.bytes.end - address => Err(format!(
                 "{length} bytes at offset {} overrun a {} of {}",
                 address - found.bytes.start,
-                found.kind.name(),
+                found.name(),
                 found.bytes.len()
             )),
-            None if address < arena::PAGE || self.arena_at(address).is_some() => {
+            None if address < arena::PAGE || self.is_simulated(address) => {
                 Err(format!("{address:#x} is in no live allocation"))
             }
             found => Ok(found),
         }
     }
 
-    fn arena_at(&self, address: usize) -> Option<&Arena> {
+    fn is_simulated(&self, address: usize) -> bool {
+        self.arena_at(address).is_some() || self.space.has_had(address)
+    }
+
+    fn arena_at(&self, address: usize) -> Option<&Arc<Arena>> {
         self.arenas.iter().find(|arena| arena.addresses().contains(&address))
     }
 
@@ -189,9 +244,11 @@ impl Memory {
         if on { peers.insert((device, owner)) } else { peers.remove(&(device, owner)) }
     }
 
-    /// Whether the kernels of `device` reach an allocation.
+    /// Whether the kernels of `device` reach an allocation. For a mapping, [`Space::permits`] says.
     pub fn reaches(&self, device: usize, allocation: &Allocation) -> bool {
-        allocation.kind != Kind::Device || self.is_peer(device, allocation.device)
+        allocation.kind != Kind::Device
+            || allocation.origin == Origin::Mapped
+            || self.is_peer(device, allocation.device)
     }
 
     fn is_peer(&self, device: usize, owner: usize) -> bool {
@@ -203,13 +260,33 @@ impl Memory {
         let owners = self.arenas.iter().enumerate();
         let reached = owners.filter(|(owner, _)| self.is_peer(device, *owner));
         let _open: Vec<_> = reached.map(|(_, arena)| arena.open()).collect();
+        let _mapped = self.space.enter(Some(device));
         kernel()
     }
 
     /// Brings an address within reach.
-    pub(crate) fn open(&self, address: usize) -> Option<Open<'_>> {
-        self.arena_at(address).map(Arena::open)
+    pub(crate) fn open(&self, address: usize) -> (Option<Open<'_>>, Option<Entered<'_>>) {
+        let mapped = self.space.has_had(address).then(|| self.space.enter(None));
+        (self.arena_at(address).map(|arena| arena.open()), mapped)
     }
+}
+
+/// Checks the margins of an allocation that was freed, and poisons it.
+fn retire(arena: &Arena, freed: &Allocation) -> Result<(), String> {
+    let Allocation { bytes, block, .. } = freed;
+    arena.refund(bytes.len());
+    let _open = arena.open();
+    let is_intact = margins(bytes).iter().all(|margin| {
+        // SAFETY: the margins lie in the block, whose arena is open.
+        unsafe { slice::from_raw_parts(margin.start as *const u8, MARGIN) == [JUNK; MARGIN] }
+    });
+    if block.len() > 2 * PAINTED {
+        arena.part(block).discard();
+    }
+    paint(block, POISON);
+    arena.give_back(block);
+    let overrun = || format!("something wrote outside a {} of {} bytes", freed.name(), bytes.len());
+    is_intact.then_some(()).ok_or_else(overrun)
 }
 
 fn margins(bytes: &Range<usize>) -> [Range<usize>; 2] {
@@ -217,7 +294,7 @@ fn margins(bytes: &Range<usize>) -> [Range<usize>; 2] {
 }
 
 /// Fills the ends of a block whose arena is open.
-fn paint(block: &Range<usize>, byte: u8) {
+pub fn paint(block: &Range<usize>, byte: u8) {
     let head = block.len().min(PAINTED);
     let tail = (block.len() - head).min(PAINTED);
     // SAFETY: both parts lie in the block, which no client owns just now.

@@ -4,7 +4,7 @@ use unirt_cuda_sys::{
     CU_MEM_ADVISE_SET_ACCESSED_BY, CU_MEM_ADVISE_SET_PREFERRED_LOCATION,
     CU_MEM_ADVISE_SET_READ_MOSTLY, CU_MEM_ADVISE_UNSET_ACCESSED_BY,
 };
-use unirt_sim_engine::{Allocation, Extent, Kind, Region, engine};
+use unirt_sim_engine::{Allocation, Extent, Kind, Origin, Region, engine};
 
 use super::Vendor;
 use super::device::{Device, MAX_PITCH};
@@ -32,7 +32,7 @@ pub fn free(vendor: Vendor, address: usize, is_host: bool) -> Result {
         return Ok(());
     }
     let found = engine().memory.find(address).filter(|found| {
-        found.bytes.start == address && !found.is_adopted() && (found.kind == Kind::Host) == is_host
+        found.bytes.start == address && found.origin == Origin::Own && (found.kind == Kind::Host) == is_host
     });
     let unknown = || Code::Value.because(format!("{address:#x} is not for this function to free"));
     let health = stream::drain(Device { vendor, index: found.ok_or_else(unknown)?.device });
