@@ -43,8 +43,7 @@ impl<D: Driver> Platforms<D> {
             let found = match check_listed::<D>().and_then(|()| personality::requested()) {
                 Err(problem) => Discovery { platforms: Vec::new(), problems: vec![problem] },
                 Ok(_) => {
-                    fork::watch();
-                    let mut found = D::discover();
+                    let mut found = fork::watch(D::discover);
                     keep_chosen_device(&mut found);
                     found
                 }
