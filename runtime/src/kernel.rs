@@ -13,10 +13,10 @@ use ur_api::*;
 
 use crate::{
     Api, Property, Result,
-    boundary::{Info, List, Out, Owned, Pointer, Unused},
+    boundary::{Info, List, Out, Owned, Pointer, Unused, from_c, present},
     context::Context,
     device::Device,
-    driver::{Driver, Import, Interop, Kernel as _, KernelLimits, Module as _, Native},
+    driver::{Driver, Import, Interop, Kernel as _, KernelLimits, Module as _, Native, Range},
     error::unanswered,
     handle::{Object, Shared, resource},
     personality,
@@ -54,6 +54,16 @@ pub struct Built<D: Driver> {
     pub is_bounded: bool,
     /// The sub-group size that the kernel requires, if the device has no such.
     pub lacks_sub_group: Option<u32>,
+}
+
+impl<D: Driver> Built<D> {
+    /// Whether a work-group is within its limits.
+    #[inline]
+    pub fn takes_group(&self, group: [usize; 3]) -> bool {
+        let items = group.into_iter().try_fold(1, usize::checked_mul);
+        (0..3).all(|axis| group[axis] <= self.max_sides[axis])
+            && items.is_some_and(|items| (1..=self.limits.max_group).contains(&items))
+    }
 }
 
 impl<D: Driver> Kernel<D> {
@@ -147,6 +157,17 @@ impl<D: Driver> Kernel<D> {
     }
 }
 
+/// The sides of a work-group.
+pub struct Group([usize; 3]);
+
+from_c! {
+    [] |(dimensions, sides) = (u32, *const usize), name| -> Group {
+        present(sides.as_ref(), "pLocalWorkSize")?;
+        let none = std::ptr::null();
+        Range::from_c((dimensions, none, sides, none), name).map(|range| Group(range.global))
+    }
+}
+
 impl<D: Driver> Api<D> {
     pub fn urKernelCreate(
         program: Shared<Program<D>>,
@@ -217,6 +238,25 @@ impl<D: Driver> Api<D> {
             (KernelSubGroupInfo::SUB_GROUP_SIZE_INTEL, Some(size)) => size,
             _ => built.raw.sub_group_info(&device.raw, name)?,
         }))
+    }
+
+    pub fn urKernelSuggestMaxCooperativeGroupCount(
+        kernel: &Object<Kernel<D>>,
+        device: &Object<Device<D>>,
+        Group(group): Group,
+        local_memory: usize,
+        out: Out<u32>,
+    ) -> Result {
+        let has = device.launches(KernelLaunchPropertiesFlags::COOPERATIVE)?;
+        require!(has, ERROR_UNSUPPORTED_FEATURE, "the device has no cooperative launches");
+        let built = kernel.on(device)?;
+        let memory = built.limits.local_memory.saturating_add(local_memory as u64);
+        let fits = built.takes_group(group) && memory <= device.limits().local_memory;
+        out.give(if fits {
+            built.raw.cooperative_groups(&device.raw, group, local_memory)?
+        } else {
+            0
+        })
     }
 
     /// A list of pointers opens all USM, which covers the list. The cache setting is a hint.

@@ -27,7 +27,6 @@ use std::ffi::{CStr, CString};
 
 use ur_api::{Backend, NativeHandle, QueueFlags};
 
-#[allow(unused_imports)]
 pub use self::{address_space::*, device::*, graph::*, image::*, memory::*, program::*, queue::*};
 use crate::{Result, export::Exported};
 
@@ -109,6 +108,11 @@ pub unsafe trait Context<D: Driver>: Native {
     /// A queue. Of `flags`, those that only tune speed may be ignored, and an out-of-order queue
     /// may run in order.
     fn create_queue(&self, device: &D::Device, flags: QueueFlags) -> Result<D::Queue>;
+
+    /// Its images and samplers, if the driver has any.
+    fn images(&self) -> Option<&dyn Images<D>> {
+        None
+    }
 }
 
 /// Wraps a vendor's handles. Each `Import` must be a live handle of the kind that is named.

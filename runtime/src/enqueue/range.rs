@@ -67,7 +67,7 @@ impl Range {
             return refuse(format_args!("does not divide the range {global:?}"));
         }
         let (sides, most) = (built.max_sides, kernel.max_group);
-        if (0..3).any(|axis| local[axis] > sides[axis]) || volume(local).is_none_or(|n| n > most) {
+        if !built.takes_group(local) {
             return refuse(format_args!("is beyond {sides:?}, or has over {most} work-items"));
         }
         Ok(())
