@@ -61,6 +61,9 @@ int printf(const char *, ...), fflush(void *);
 //: abort_kernel
 INLINE void $0(void) { __builtin_abort(); }
 
+//: call_host
+INLINE void $0(ptr function, ptr a, ptr b) { ((void (*)(ptr, ptr))function)(a, b); }
+
 //: fence
 // One thread runs a whole work-group, but OpenCL C's fences name that scope whatever they order.
 INLINE void $0(int order, int scope) { __atomic_thread_fence(order); }

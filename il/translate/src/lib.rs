@@ -35,15 +35,14 @@ pub struct Part<'a> {
 pub enum Target {
     /// GNU C, for a shared library that exports an [`abi::Library`].
     Host,
+    /// The same, but kernels may use images and samplers, which the caller supplies: see
+    /// [`abi::ImageTable`]. It is for simulated drivers.
+    HostWithImages,
 }
 
 /// Links modules, and writes the source of all their kernels.
 pub fn translate(parts: &[Part], target: Target) -> Result<String, Error> {
-    let mut program = lower::program(parts)?;
-    match target {
-        Target::Host => {
-            let kernels = host::prepare(&mut program)?;
-            Ok(write::host(&program, &kernels))
-        }
-    }
+    let mut program = lower::program(parts, target == Target::HostWithImages)?;
+    let kernels = host::prepare(&mut program)?;
+    Ok(write::host(&program, &kernels))
 }

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
 
-use unirt_sim_engine::{Extent, Region, engine};
+use unirt_sim_engine::{Access, Extent, Region, engine};
 
 use crate::abi::*;
 use crate::arguments::{Array, bytes};
@@ -17,7 +17,7 @@ use crate::list::{Events, List};
 use crate::memory::Block;
 use crate::usage::Usage;
 
-fn signalling(event: usize) -> Events {
+pub fn signalling(event: usize) -> Events {
     (event, 0, Array::within(ptr::null()))
 }
 
@@ -55,21 +55,28 @@ pub fn zeCommandListAppendEventReset(list: usize, event: usize) -> Result {
 }
 
 /// Checks one side of a transfer, and gives what the command must hold.
-fn side(place: Place, at: Region, extent: Extent) -> Result<Option<Usage>> {
+pub fn side(place: Place, at: Region, extent: Extent, need: Access) -> Result<Vec<Usage>> {
     if extent.contains(&0) {
-        return Ok(None);
+        Ok(vec![])
+    } else {
+        Block::hold(place, at.start, at.span(extent), need)
     }
-    Ok(Block::reach(place, at.start, at.span(extent))?.map(|block| block.usage.clone()))
 }
 
 fn copy(place: Place, to: Region, from: Region, extent: Extent) -> Result<Command> {
-    let uses = side(place, to, extent)?.into_iter().chain(side(place, from, extent)?).collect();
+    let uses =
+        [side(place, to, extent, Access::ReadWrite)?, side(place, from, extent, Access::Read)?];
+    Ok(transfer(to, from, extent, uses.concat()))
+}
+
+/// A copy whose sides have been checked.
+pub fn transfer(to: Region, from: Region, extent: Extent, uses: Vec<Usage>) -> Command {
     let work = Arc::new(move || match extent.contains(&0) {
         true => Ok(()),
         // SAFETY: the client keeps ordinary host memory valid until the command has ended.
         false => unsafe { engine().memory.copy(to, from, extent) },
     });
-    Ok(Command { uses, work, ..Command::new("a copy", Order::Free) })
+    Command { uses, work, ..Command::new("a copy", Order::Free) }
 }
 
 pub fn zeCommandListAppendMemoryCopy(
@@ -147,7 +154,8 @@ pub fn zeCommandListAppendMemoryFill(
         let most = list.engines.max_pattern;
         let fits = width.is_power_of_two() && width <= most;
         require!(fits, Size, "a pattern of {width} bytes is no power of two up to {most}");
-        let uses = vec![Block::reach_own(list.place, to, size)?.usage.clone()];
+        Block::reach_own(list.place, to, size)?;
+        let uses = side(list.place, Region::at(to), [size, 1, 1], Access::ReadWrite)?;
         let pattern = bytes(pattern, width)?;
         let work = Arc::new(move || engine().memory.fill(Region::at(to), [size, 1, 1], &pattern));
         Ok(Command { uses, work, ..Command::new("a fill", Order::Free) })
@@ -164,7 +172,7 @@ pub fn zeCommandListAppendWriteGlobalTimestamp(
     const EXTENT: Extent = [size_of::<u64>(), 1, 1];
     List::append(list, (signal, n, waits), |list| {
         let (to, device) = (Region::at(to), list.place.device);
-        let uses = Vec::from_iter(side(list.place, to, EXTENT)?);
+        let uses = side(list.place, to, EXTENT, Access::ReadWrite)?;
         let work = Arc::new(move || {
             let ticks = device.clock(CLOCK_BITS);
             // SAFETY: as for a copy.

@@ -179,7 +179,19 @@ macro_rules! extensions {
     )*};
 }
 
+/// `ze_external_memmap_sysmem_ext_desc_t`, which is newer than the headers of the bindings.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SystemMemory {
+    header: Header,
+    pub start: usize,
+    pub size: usize,
+}
+
+const SYSTEM_MEMORY: u32 = 0x0002_0037;
+
 extensions! {
+    SystemMemory = SYSTEM_MEMORY;
     ze_device_ip_version_ext_t = ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT;
     ze_driver_memory_free_ext_properties_t = ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES;
     ze_event_pool_counter_based_exp_desc_t = ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC;

@@ -223,7 +223,8 @@ pub fn zeDeviceGetCommandQueueGroupProperties(
         built(|it: &mut ze_command_queue_group_properties_t| {
             it.flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY;
             if engines.runs_kernels {
-                it.flags |= ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE;
+                it.flags |= ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE
+                    | ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS;
             }
             (it.maxMemoryFillPatternSize, it.numQueues) = (engines.max_pattern, engines.count);
         })
@@ -264,15 +265,6 @@ pub fn zeDeviceGetCacheProperties(
 ) -> Result {
     Device::get(device)?;
     out.list_structs(count, &[ze_device_cache_properties_t { cacheSize: 4 << 20, ..built(|_| ()) }])
-}
-
-/// It has no images.
-pub fn zeDeviceGetImageProperties(
-    device: usize,
-    out: Struct<ze_device_image_properties_t>,
-) -> Result {
-    Device::get(device)?;
-    out.write(|_| ())
 }
 
 pub fn zeDevicePciGetPropertiesExt(device: usize, out: Struct<ze_pci_ext_properties_t>) -> Result {

@@ -25,6 +25,7 @@ pub enum Code {
     Alignment = ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT,
     Synchronization = ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT,
     Enumeration = ZE_RESULT_ERROR_INVALID_ENUMERATION,
+    ImageFormat = ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT,
     Binary = ZE_RESULT_ERROR_INVALID_NATIVE_BINARY,
     GlobalName = ZE_RESULT_ERROR_INVALID_GLOBAL_NAME,
     KernelName = ZE_RESULT_ERROR_INVALID_KERNEL_NAME,
@@ -49,4 +50,9 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 /// The error for a handle that is not live.
 pub fn stale(why: String) -> Error {
     Code::Handle.because(why)
+}
+
+/// The error for what the engine refuses.
+pub fn invalid(why: String) -> Error {
+    Code::Argument.because(why)
 }

@@ -13,13 +13,17 @@ use crate::command::{Command, Order};
 use crate::context::Place;
 use crate::device::{LOCAL_MEMORY, MAX_GROUP};
 use crate::error::{Code, Codes, Result, require, stale};
-use crate::list::List;
+use crate::image::{Image, Sampler};
+use crate::list::{Events, List};
 use crate::memory::Block;
 use crate::module::{Module, refusal};
 use crate::usage::{Usage, alone};
 
 const KIND: &str = "kernel";
 const POINTER: usize = size_of::<usize>();
+/// How many work-items a cooperative launch has room for, in groups of at least a quarter of
+/// [`MAX_GROUP`]. Each group takes a thread, which spins while it waits.
+const RESIDENT_ITEMS: u32 = 2 * MAX_GROUP;
 
 struct Kernel {
     module: Arc<Module>,
@@ -34,6 +38,14 @@ struct Settings {
     group: Option<[u32; 3]>,
     offset: [u32; 3],
     indirect: u32,
+}
+
+impl Settings {
+    /// How many groups can run at once.
+    fn resident_groups(&self) -> u32 {
+        let items = self.group.map_or(1, |group| group.into_iter().product());
+        RESIDENT_ITEMS / items.max(MAX_GROUP / 4)
+    }
 }
 
 static KERNELS: Handles<Kernel> = Handles::new(KIND);
@@ -51,21 +63,41 @@ impl Kernel {
         alone(self.settings.try_write(), KIND)
     }
 
-    fn launch(self: Arc<Self>, place: Place, group_count: [u32; 3]) -> Result<Command> {
+    fn launch(
+        self: Arc<Self>,
+        place: Place,
+        group_count: [u32; 3],
+        is_cooperative: bool,
+    ) -> Result<Command> {
         place.admit(KIND, self.module.place.context, &[self.module.place.device])?;
         let settings = alone(self.settings.try_read(), KIND)?;
         let Settings { group, offset, indirect, .. } = *settings;
         let group_size = group.ok_or_else(|| Code::GroupSize.because("no group size is set"))?;
+        let groups = group_count.into_iter().fold(1, u32::saturating_mul);
+        let most = if is_cooperative { settings.resident_groups() } else { u32::MAX };
+        require!(groups <= most, Argument, "{groups} groups are to cooperate, and {most} can");
         let mut uses = vec![self.usage.clone(), self.module.usage.clone()];
-        let (mut arguments, mut local) = (vec![], self.code.local_size);
+        let (mut arguments, mut images, mut local) = (vec![], vec![], self.code.local_size);
         for (index, argument) in settings.arguments.iter().enumerate() {
             let unset = || Code::Argument.because(format!("argument {index} is not set"));
-            match (argument.as_ref().ok_or_else(unset)?, self.code.parameters[index].0) {
+            let mut argument = argument.clone().ok_or_else(unset)?;
+            match (&argument, self.code.parameters[index].0) {
                 (Argument::Local(size), _) => local = local.saturating_add(*size),
                 (Argument::Bytes(bytes), Param::Pointer) => {
                     for address in pointers(bytes).filter(|&at| Block::find(at).is_some()) {
                         uses.push(Block::reach_own(place, address, 1)?.usage.clone());
                     }
+                }
+                (Argument::Bytes(bytes), Param::Image) => {
+                    let image = Image::get_for(place, pointers(bytes).next().unwrap_or(0))?;
+                    uses.push(image.usage.clone());
+                    argument = image.view.argument();
+                    images.push(image);
+                }
+                (Argument::Bytes(bytes), Param::Sampler) => {
+                    let sampler = Sampler::get_for(place, pointers(bytes).next().unwrap_or(0))?;
+                    uses.push(sampler.usage.clone());
+                    argument = sampler.argument.clone();
                 }
                 (Argument::Bytes(bytes), _) => {
                     let mut blocks = pointers(bytes).filter_map(Block::find);
@@ -73,17 +105,22 @@ impl Kernel {
                     require!(!is_absent, Argument, "argument {index} points at absent memory");
                 }
             }
-            arguments.extend(argument.clone());
+            arguments.push(argument);
         }
         drop(settings);
         if local > LOCAL_MEMORY {
             return Err(Code::OutOfDeviceMemory.into());
         }
-        let launch = Launch { group_size, group_count, offset, seed: engine().scheduler.random() };
+        let seed = engine().scheduler.random();
+        let launch = Launch { group_size, group_count, offset, seed, is_cooperative };
         let work = Arc::new(move || {
             // SAFETY: the client sees to it that the kernel touches only what it may.
             let run = || unsafe { self.code.run(&launch, &arguments) };
-            engine().memory.run_kernel(place.device.root, run).map_err(|why| why.message)
+            engine().memory.run_kernel(place.device.root, run).map_err(|why| why.message)?;
+            images
+                .iter()
+                .find_map(|image| image.view.misuse())
+                .map_or(Ok(()), |why| Err(why.into()))
         });
         Ok(Command { uses, work, ..Command::new("a launch", Order::Free) })
     }
@@ -220,6 +257,25 @@ pub fn zeKernelGetIndirectAccess(kernel: usize, out: Out<u32>) -> Result {
     out.put(alone(Kernel::get(kernel)?.settings.try_read(), KIND)?.indirect)
 }
 
+pub fn zeKernelSuggestMaxCooperativeGroupCount(kernel: usize, out: Out<u32>) -> Result {
+    out.put(alone(Kernel::get(kernel)?.settings.try_read(), KIND)?.resident_groups())
+}
+
+fn append(
+    list: usize,
+    kernel: usize,
+    groups: Option<&ze_group_count_t>,
+    events: Events,
+    is_cooperative: bool,
+) -> Result {
+    let groups = groups.ok_or_else(|| Code::Null.because("the count of groups is null"))?;
+    let groups = [groups.groupCountX, groups.groupCountY, groups.groupCountZ];
+    List::append(list, events, |list| {
+        require!(list.engines.runs_kernels, ListType, "a copy engine runs no kernels");
+        Kernel::get(kernel)?.launch(list.place, groups, is_cooperative)
+    })
+}
+
 pub fn zeCommandListAppendLaunchKernel(
     list: usize,
     kernel: usize,
@@ -228,10 +284,16 @@ pub fn zeCommandListAppendLaunchKernel(
     n: u32,
     waits: Array<usize>,
 ) -> Result {
-    let groups = groups.ok_or_else(|| Code::Null.because("the count of groups is null"))?;
-    let groups = [groups.groupCountX, groups.groupCountY, groups.groupCountZ];
-    List::append(list, (signal, n, waits), |list| {
-        require!(list.engines.runs_kernels, ListType, "a copy engine runs no kernels");
-        Kernel::get(kernel)?.launch(list.place, groups)
-    })
+    append(list, kernel, groups, (signal, n, waits), false)
+}
+
+pub fn zeCommandListAppendLaunchCooperativeKernel(
+    list: usize,
+    kernel: usize,
+    groups: Option<&ze_group_count_t>,
+    signal: usize,
+    n: u32,
+    waits: Array<usize>,
+) -> Result {
+    append(list, kernel, groups, (signal, n, waits), true)
 }

@@ -15,12 +15,15 @@ mod device;
 mod driver;
 mod error;
 mod event;
+mod image;
 mod kernel;
 mod list;
 mod memory;
 mod module;
 mod queue;
+mod sharing;
 mod usage;
+mod virtual_memory;
 
 pub use abi::tables::*;
 pub use abi::types::*;
@@ -28,5 +31,6 @@ pub use abi::types::*;
 /// The bodies of the functions in the tables.
 mod api {
     pub(crate) use crate::{append::*, context::*, device::*, driver::*, event::*};
+    pub(crate) use crate::{image::*, sharing::*, virtual_memory::*};
     pub(crate) use crate::{kernel::*, list::*, memory::*, module::*, queue::*};
 }

@@ -1,13 +1,15 @@
 //! Command lists: regular ones record commands, and immediate ones submit them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use parking_lot::{Mutex, MutexGuard};
 use unirt_sim_engine::{Handles, Signal};
 
 use crate::abi::*;
+use crate::append::signalling;
 use crate::arguments::{Array, Out, Struct};
-use crate::command::{Command, Lane};
+use crate::command::{Command, Lane, Order};
 use crate::context::{self, Place};
 use crate::device::Engines;
 use crate::driver;
@@ -20,11 +22,13 @@ const KIND: &str = "command list";
 pub struct List {
     pub place: Place,
     pub engines: Engines,
-    usage: Usage,
+    pub usage: Usage,
     is_in_order: bool,
     /// That of an immediate list.
     lane: Option<Lane>,
     contents: Mutex<Contents>,
+    /// Whether an immediate list is running it.
+    is_running: AtomicBool,
 }
 
 #[derive(Default)]
@@ -53,7 +57,15 @@ impl List {
         );
         let usage = lane.as_ref().map_or_else(|| Usage::new(KIND), |lane| lane.usage.clone());
         let (engines, contents) = (Engines::get(ordinal)?, Mutex::default());
-        Ok(LISTS.insert(Self { place, engines, usage, is_in_order, lane, contents }))
+        Ok(LISTS.insert(Self {
+            place,
+            engines,
+            usage,
+            is_in_order,
+            lane,
+            contents,
+            is_running: false.into(),
+        }))
     }
 
     fn enter(&self) -> Result<MutexGuard<'_, Contents>> {
@@ -102,13 +114,20 @@ impl List {
         lane.flush()
     }
 
-    /// Checks that a queue may execute it now.
-    pub fn check_for(&self, queue: &Lane) -> Result {
+    /// The lists of a submission, if a lane may execute them.
+    pub fn get_all(lane: &Lane, count: u32, handles: Array<usize>) -> Result<Vec<Arc<Self>>> {
+        require!(count > 0, Size, "there are no lists");
+        lane.place.device.health()?;
+        let get = |handle| Self::get(handle).and_then(|list| list.check_for(lane).map(|()| list));
+        handles.read(count as usize)?.into_iter().map(get).collect()
+    }
+
+    fn check_for(&self, queue: &Lane) -> Result {
         require!(self.lane.is_none(), ListType, "the list is immediate");
         require!(self.engines == queue.engines, ListType, "the list is for other engines");
         queue.place.admit(KIND, self.place.context, &[self.place.device])?;
         require!(self.enter()?.is_closed, Argument, "the list is not closed");
-        self.usage.must_be_idle()
+        Ok(())
     }
 
     pub fn execute(&self, queue: &Lane, fence: Option<&Usage>) -> Result {
@@ -163,6 +182,32 @@ pub fn zeCommandListReset(list: usize) -> Result {
     list.usage.must_be_idle()?;
     *contents = Contents::default();
     Ok(())
+}
+
+/// The lists start after the waits, and end before the signal. Nothing orders one against another.
+/// A list may be appended again while it is pending, if the new run cannot start before that ends.
+pub fn zeCommandListImmediateAppendCommandListsExp(
+    handle: usize,
+    count: u32,
+    lists: Array<usize>,
+    signal: usize,
+    n: u32,
+    waits: Array<usize>,
+) -> Result {
+    let list = List::get(handle)?;
+    let lane = list.lane.as_ref().ok_or_else(|| Code::ListType.because("the list is regular"))?;
+    let lists = List::get_all(lane, count, lists)?;
+    let mark = |name, order, is_running| {
+        let (lists, uses) = (lists.clone(), lists.iter().map(|list| list.usage.clone()).collect());
+        let work = Arc::new(move || {
+            let changes = |list: &Arc<List>| list.is_running.swap(is_running, SeqCst) != is_running;
+            lists.iter().all(changes).then_some(()).ok_or("a list runs twice at once".into())
+        });
+        Ok(Command { uses, work, ..Command::new(name, order) })
+    };
+    List::append(handle, (0, n, waits), |_| mark("the start of lists", Order::Gate, true))?;
+    lists.iter().try_for_each(|list| list.execute(lane, None))?;
+    List::append(handle, signalling(signal), |_| mark("the end of lists", Order::Barrier, false))
 }
 
 pub fn zeCommandListHostSynchronize(list: usize, timeout: u64) -> Result {

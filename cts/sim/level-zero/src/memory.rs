@@ -9,16 +9,18 @@ use std::thread;
 use std::time::Duration;
 
 use parking_lot::RwLock;
-use unirt_sim_engine::{Kind, engine};
+use unirt_sim_engine::{Access, Kind, Origin, User, engine};
 
 use crate::abi::*;
-use crate::arguments::{Out, Struct};
+use crate::arguments::{Out, Struct, SystemMemory};
 use crate::context::{Context, Place};
 use crate::device::{Device, MAX_ALLOCATION};
-use crate::error::{Code, Codes, Result, require};
+use crate::error::{Code, Codes, Result, invalid, require};
+use crate::sharing;
 use crate::usage::Usage;
 
-const PAGE: usize = 64 << 10;
+pub const PAGE: usize = 64 << 10;
+const HOST_PAGE: usize = 4096;
 
 /// What Level Zero knows of an allocation.
 pub struct Block {
@@ -27,7 +29,7 @@ pub struct Block {
     context: usize,
     pub device: Option<Device>,
     pub usage: Usage,
-    is_variable: bool,
+    origin: Origin,
     /// A bit for each root on which the client has made it resident.
     resident: AtomicU32,
 }
@@ -36,6 +38,16 @@ pub struct Block {
 static BLOCKS: RwLock<BTreeMap<usize, Arc<Block>>> = RwLock::new(BTreeMap::new());
 
 impl Block {
+    pub fn new(
+        origin: Origin,
+        kind: Kind,
+        (context, device): (usize, Option<Device>),
+        bytes: Range<usize>,
+    ) -> Self {
+        let usage = Usage::new("memory");
+        Self { bytes, kind, context, device, usage, origin, resident: 0.into() }
+    }
+
     pub fn find(address: usize) -> Option<Arc<Self>> {
         BLOCKS.read().get(&engine().memory.find(address)?.bytes.start).cloned()
     }
@@ -45,9 +57,30 @@ impl Block {
         Ok(Self::find(address).filter(|block| block.context == context))
     }
 
+    /// The one of a context that starts at an address, and came about in one of these ways.
+    pub fn starting(context: usize, start: usize, origins: &[Origin]) -> Result<Arc<Self>> {
+        let block = Self::find_in(context, start)?.filter(|block| block.bytes.start == start);
+        let none = || Code::Argument.because("no such allocation of the context starts there");
+        block.filter(|block| origins.contains(&block.origin)).ok_or_else(none)
+    }
+
+    /// Checks bytes that a transfer needs some access to, and gives what its command must hold.
+    /// They may lie in several mappings.
+    pub fn hold(place: Place, address: usize, size: usize, need: Access) -> Result<Vec<Usage>> {
+        let (mut uses, mut at, end) = (Vec::new(), address, address.saturating_add(size));
+        while at < end
+            && let Some(block) = Self::reach(place, at, end - at)?
+        {
+            uses.push(block.usage.clone());
+            at = block.bytes.end;
+        }
+        let user = User::Device(place.device.root);
+        engine().memory.space.permits(user, address, size, need).map_err(invalid).map(|()| uses)
+    }
+
     /// The allocation of bytes that a device is to use, or none for ordinary host memory.
     pub fn reach(place: Place, address: usize, size: usize) -> Result<Option<Arc<Self>>> {
-        engine().memory.locate(address, size).map_err(|why| Code::Argument.because(why))?;
+        engine().memory.locate(address, size).map_err(invalid)?;
         let Some(block) = Self::find(address) else { return Ok(None) };
         require!(block.context == place.context, Argument, "the memory is of another context");
         if let (Kind::Device, Some(owner)) = (block.kind, block.device) {
@@ -75,7 +108,7 @@ impl Block {
         let is_flagged = indirect & flag != 0 && owner.root == place.device.root;
         let is_resident = self.resident.load(SeqCst) >> place.device.root & 1 != 0;
         let could_be_used = self.context == place.context && place.device.reaches(owner);
-        could_be_used && !(is_flagged || is_resident || self.is_variable)
+        could_be_used && !(is_flagged || is_resident || self.origin == Origin::Adopted)
     }
 
     /// Makes a module's variable known as device memory. False if it is known already.
@@ -83,20 +116,27 @@ impl Block {
         let (Place { context, device }, kind) = (place, Kind::Device);
         let is_new = engine().memory.adopt(kind, device.root, bytes.clone());
         if is_new {
-            let (device, resident) = (Some(device), 0.into());
-            Self { bytes, kind, context, device, usage, is_variable: true, resident }.register();
+            Self { usage, ..Self::new(Origin::Adopted, kind, (context, Some(device)), bytes) }
+                .register();
         }
         is_new
     }
 
-    fn register(self) {
+    pub fn register(self) {
         BLOCKS.write().insert(self.bytes.start, Arc::new(self));
     }
 
-    /// Frees an allocation, or forgets a variable.
+    /// Ends its use, by a recorded command too, and leaves the memory to the caller.
+    pub fn forget(start: usize) {
+        if let Some(block) = BLOCKS.write().remove(&start) {
+            block.usage.abandon();
+        }
+    }
+
+    /// Frees or closes an allocation, or forgets a variable.
     pub fn remove(start: usize) -> Result {
         BLOCKS.write().remove(&start);
-        engine().memory.free(start).map_err(|why| Code::Argument.because(why))
+        engine().memory.free(start).map_err(invalid)
     }
 }
 
@@ -123,9 +163,18 @@ fn allocate(
     let full = if kind == Kind::Host { Code::OutOfHostMemory } else { Code::OutOfDeviceMemory };
     let root = device.map_or(0, |device| device.root);
     let start = engine().memory.allocate(kind, root, size, align).ok_or(full)?;
-    let (bytes, usage) = (start..start + size, Usage::new("memory"));
-    Block { bytes, kind, context, device, usage, is_variable: false, resident: 0.into() }
-        .register();
+    Block::new(Origin::Own, kind, (context, device), start..start + size).register();
+    Ok(start as _)
+}
+
+/// Makes the program's own pages a host allocation.
+fn register(context: usize, pages: SystemMemory) -> Result<*mut c_void> {
+    let SystemMemory { start, size, .. } = pages;
+    Context::get(context)?.health()?;
+    require!((start | size).is_multiple_of(HOST_PAGE), Argument, "the memory is not whole pages");
+    let is_new = engine().memory.register(0, start, size).map_err(invalid)?;
+    require!(is_new, Argument, "part of the memory is an allocation already");
+    Block::new(Origin::Registered, Kind::Host, (context, None), start..start + size).register();
     Ok(start as _)
 }
 
@@ -136,7 +185,13 @@ pub fn zeMemAllocHost(
     align: usize,
     out: Out<*mut c_void>,
 ) -> Result {
-    out.make(|| allocate(Kind::Host, (context, None), (size, align), is_relaxed(desc)?))
+    out.make(|| match desc.request::<SystemMemory>()? {
+        Some(pages) => {
+            require!(pages.size == size, Size, "the sizes are {size} and {}", pages.size);
+            register(context, pages)
+        }
+        None => allocate(Kind::Host, (context, None), (size, align), is_relaxed(desc)?),
+    })
 }
 
 pub fn zeMemAllocDevice(
@@ -165,13 +220,12 @@ pub fn zeMemAllocShared(
 }
 
 fn to_free(context: usize, start: usize) -> Result<Arc<Block>> {
-    let block = Block::find_in(context, start)?;
-    let block = block.filter(|block| block.bytes.start == start && !block.is_variable);
-    block.ok_or_else(|| Code::Argument.because("no allocation of the context starts there"))
+    Block::starting(context, start, &[Origin::Own, Origin::Registered])
 }
 
 pub fn zeMemFree(context: usize, start: usize) -> Result {
     to_free(context, start)?.usage.end()?;
+    sharing::withdraw(start);
     Block::remove(start)
 }
 

@@ -59,11 +59,8 @@ pub fn zeCommandQueueExecuteCommandLists(
     to_signal: usize,
 ) -> Result {
     let queue = queue(handle)?;
-    require!(count > 0, Size, "there are no lists");
-    queue.place.device.health()?;
-    let lists = lists.read(count as usize)?.into_iter().map(List::get);
-    let lists = lists.collect::<Result<Vec<_>>>()?;
-    lists.iter().try_for_each(|list| list.check_for(&queue))?;
+    let lists = List::get_all(&queue, count, lists)?;
+    lists.iter().try_for_each(|list| list.usage.must_be_idle())?;
     let fence = (to_signal != 0).then(|| fence(to_signal)).transpose()?;
     if let Some(fence) = &fence {
         require!(fence.queue == handle, Synchronization, "the fence is of another queue");

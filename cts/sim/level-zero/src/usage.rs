@@ -50,9 +50,12 @@ impl Usage {
 
     /// Ends the object, if nothing uses it.
     pub fn end(&self) -> Result {
-        self.must_be_idle()?;
+        self.must_be_idle().map(|()| self.abandon())
+    }
+
+    /// Ends an object that is known to be idle.
+    pub fn abandon(&self) {
         self.0.is_destroyed.store(true, SeqCst);
-        Ok(())
     }
 }
 

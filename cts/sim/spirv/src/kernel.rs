@@ -39,7 +39,7 @@ pub struct Kernel {
 /// What a parameter is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Argument {
-    /// The bytes of a value or of a pointer.
+    /// The bytes of a value or of a pointer, or what stands for an image or a sampler.
     Bytes(Vec<u8>),
     /// The size of local memory.
     Local(usize),
@@ -56,6 +56,8 @@ pub struct Launch {
     pub offset: [u32; 3],
     /// Decides the order of the work-groups.
     pub seed: u64,
+    /// Whether all work-groups run at once, so that they can wait for each other.
+    pub is_cooperative: bool,
 }
 
 impl Kernel {
@@ -86,27 +88,35 @@ impl Kernel {
     }
 
     /// Runs the work-groups one after the other, in a shuffled order, and returns when all have
-    /// ended. That is on the calling thread, unless its stack is too small.
+    /// ended. That is on the calling thread, unless its stack is too small. Each work-group of a
+    /// cooperative launch has a thread instead.
     ///
     /// # Safety
     /// The memory that the kernel reaches is valid.
     pub unsafe fn run(&self, launch: &Launch, arguments: &[Argument]) -> Result<(), Error> {
         let call = self.call(launch, arguments)?;
-        let run = || {
+        let run = |groups: Vec<_>| {
             let _floats = DefaultFloats::set();
             // SAFETY: `call` checked the arguments, the stack is seen to below, and the caller
             // vouches for the memory.
-            unsafe { call.run(shuffled(call.groups(), launch.seed)) }
-                .map_err(|why| self.refuse(why))
+            unsafe { call.run(groups.into_iter()) }.map_err(|why| self.refuse(why))
         };
+        let order = shuffled(call.groups(), launch.seed);
         let stack = self.entry().stack_size as usize + STACK_MARGIN;
-        if unirt_native_cpu::stack_room() >= stack {
-            return run();
-        }
+        let shares = if launch.is_cooperative {
+            order.flatten().map(|group| Vec::from_iter(Some(group..group + 1))).collect()
+        } else if unirt_native_cpu::stack_room() < stack {
+            vec![order.collect()]
+        } else {
+            return run(order.collect());
+        };
         thread::scope(|scope| {
-            let thread = thread::Builder::new().stack_size(stack + STACK_MARGIN);
-            let thread = thread.spawn_scoped(scope, run).map_err(|why| self.refuse(why))?;
-            thread.join().map_err(|_| self.refuse("its thread panicked"))?
+            let threads = Vec::from_iter(shares.into_iter().map(|share| {
+                let thread = thread::Builder::new().stack_size(stack + STACK_MARGIN);
+                thread.spawn_scoped(scope, || run(share)).map_err(|why| self.refuse(why))
+            }));
+            let panicked = |_| self.refuse("its thread panicked");
+            threads.into_iter().try_for_each(|thread| thread?.join().map_err(panicked)?)
         })
     }
 

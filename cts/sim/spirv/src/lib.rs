@@ -1,12 +1,19 @@
 //! Builds SPIR-V for the CPU and runs it: the device half of a simulated driver that takes SPIR-V.
 //!
 //! [`Source`]s make a [`Module`], which gives [`Kernel`]s. The code is the native CPU adapter's.
+//! Kernels call back into an [`Image`] for its texels.
 
+mod image;
 mod kernel;
 mod module;
+mod sampler;
+mod texel;
 
+pub use image::Image;
 pub use kernel::{Argument, Kernel, Launch};
 pub use module::{Global, Module, Source};
+pub use sampler::{Addressing, Sampler};
+pub use texel::{Format, Number, Swizzle};
 pub use unirt_il::Param;
 pub use unirt_translate::abi::SUB_GROUP_WIDTHS;
 

@@ -152,7 +152,7 @@ impl Program {
     fn translate<'a>(parts: impl IntoIterator<Item = &'a Part>) -> Result<Arc<Self>, Error> {
         let parts = parts.into_iter();
         let parts = parts.map(|(spirv, constants)| unirt_translate::Part { spirv, constants });
-        match unirt_translate::translate(&Vec::from_iter(parts), Target::Host) {
+        match unirt_translate::translate(&Vec::from_iter(parts), Target::HostWithImages) {
             Ok(source) => Ok(Arc::new(Self { source, loaded: OnceLock::new() })),
             Err(why) if why.is_undefined_symbol() => Err(ErrorKind::Unlinked.because(why)),
             Err(why) => Err(ErrorKind::Build.because(why)),

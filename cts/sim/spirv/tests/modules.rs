@@ -26,6 +26,7 @@ fn run<T, const N: usize>(
         group_count: [groups, 1, 1],
         offset: [first, 0, 0],
         seed: 1,
+        is_cooperative: false,
     };
     // SAFETY: each test's kernel stays within its values.
     unsafe { module.kernel(name)?.run(&launch, &[&[pointer], rest].concat()) }.map(|()| values)

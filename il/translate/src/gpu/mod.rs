@@ -45,7 +45,7 @@ pub fn translate(parts: &[Part], gpu: Gpu) -> Result<Translation, Error> {
         let Gpu { dialect, width } = gpu;
         return Err(Error::new(format!("no GPU for {dialect:?} has {width} lanes")));
     }
-    let mut program = lower::program(parts)?;
+    let mut program = lower::program(parts, false)?;
     let mut kernels = flatten(&mut program, |program, kernel, function| {
         work_item(program, kernel, function, gpu)
     })?;

@@ -115,3 +115,30 @@ pub struct GlobalEntry {
     /// In bytes.
     pub size: u64,
 }
+
+/// What the argument for an image points at, with [`crate::Target::HostWithImages`].
+#[repr(C)]
+pub struct ImageTable {
+    /// Fills in the texel. It gets this table, and may be called from several threads.
+    pub read: unsafe extern "C" fn(*const ImageTable, &mut ImageAccess),
+    /// Stores the texel.
+    pub write: unsafe extern "C" fn(*const ImageTable, &mut ImageAccess),
+    /// The texels along each of the image's axes, and then an array's layers.
+    pub size: [u32; 3],
+    /// SPIR-V's Image Channel Data Type.
+    pub data_type: u32,
+    /// SPIR-V's Image Channel Order.
+    pub order: u32,
+}
+
+/// One read or write of an image.
+#[repr(C)]
+pub struct ImageAccess {
+    /// The operands of `OpConstantSampler`, a byte each from the lowest. The argument for a sampler
+    /// is such a number. It is 0 where the instruction has no sampler.
+    pub sampler: u64,
+    /// In the order of [`ImageTable::size`]. Integers and floats are both exact.
+    pub coordinates: [f64; 3],
+    /// The bits of red, green, blue and alpha: 32-bit integers or floats.
+    pub texel: std::mem::MaybeUninit<[u32; 4]>,
+}

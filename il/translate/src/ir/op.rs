@@ -49,6 +49,8 @@ pub enum Op {
     /// Ends the kernel abnormally, as after a failed assertion.
     Abort,
 
+    /// Host only. `(function, Ptr, Ptr)`: calls the C function at an address, which gives nothing.
+    CallHost,
     /// Host only. `(nx, ny, nz, pitch, rest…)`: calls the function with `(x, y, z, linear, rest…)`
     /// for every point of the box, x fastest. `linear` grows by `pitch` from row to row, and all
     /// eight are `I64`. The calls share memory only through atomic and volatile accesses.

@@ -53,6 +53,9 @@ impl Body<'_, '_> {
     }
 
     fn nested_constant(&mut self, id: Id, shape: &Rc<Shape>) -> Result<Vec<Operand>> {
+        if let Some(sampler) = self.constant_sampler(id) {
+            return Ok(vec![sampler]);
+        }
         let default = match self.module.constant(id) {
             Some(Constant::Operation(op, operands)) => {
                 let step = Step { op, id, shape: shape.clone(), operands };

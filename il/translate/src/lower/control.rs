@@ -172,6 +172,7 @@ impl Body<'_, '_> {
             Self::group,
             Self::ballot,
             Self::shuffle,
+            Self::image,
         ];
         let scalars = self.lower(&step, &families)?;
         inst.result.map_or(Ok(()), |id| self.define(id, step.shape, scalars))

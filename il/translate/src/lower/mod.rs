@@ -14,6 +14,7 @@ mod control;
 mod conversions;
 mod globals;
 mod groups;
+mod images;
 mod imports;
 mod kernels;
 mod link;
@@ -55,6 +56,8 @@ enum Pending {
 #[derive(Default)]
 struct Lowering<'a> {
     parts: &'a [Part<'a>],
+    /// Whether the target has images and samplers.
+    has_images: bool,
     exports: Exports,
     assertion_handlers: HashSet<Symbol>,
     program: Program,
@@ -70,7 +73,7 @@ struct Lowering<'a> {
     constant_depth: usize,
 }
 
-pub fn program(parts: &[Part]) -> Result<Program> {
+pub fn program(parts: &[Part], has_images: bool) -> Result<Program> {
     let modules = || parts.iter().map(|part| part.spirv.module());
     let words: u64 = modules().map(|module| module.words().len() as u64).sum();
     let budget = MAX_SCALARS + MAX_SCALARS_PER_WORD * words;
@@ -78,7 +81,7 @@ pub fn program(parts: &[Part]) -> Result<Program> {
         refuse!("OpMemoryModel asks for 32-bit pointers, and only 64-bit ones are supported");
     }
     let exports = Exports::new(modules())?;
-    let mut lowering = Lowering { parts, exports, budget, ..Lowering::default() };
+    let mut lowering = Lowering { parts, has_images, exports, budget, ..Lowering::default() };
     for (part, module) in modules().enumerate() {
         let handlers = imports::assertion_handlers(module).map(|id| Symbol { part, id });
         lowering.assertion_handlers.extend(handlers);

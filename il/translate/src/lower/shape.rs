@@ -188,6 +188,16 @@ impl Lowering<'_> {
                 }
                 Shape::record(shapes, *packed)
             }
+            Some(&TypeKind::Opaque(
+                op @ (Spv::TypeImage | Spv::TypeSampler | Spv::TypeSampledImage),
+            )) if self.has_images => {
+                let [image, sampler] = [Type::Ptr, Type::I64].map(|ty| Shape::scalar(ty, 64));
+                match op {
+                    Spv::TypeImage => image,
+                    Spv::TypeSampler => sampler,
+                    _ => Shape::record(vec![image.into(), sampler.into()], false),
+                }
+            }
             kind => match kind.and_then(simple) {
                 Some(shape) => shape,
                 None => return Err(self.unsupported_type(symbol)),

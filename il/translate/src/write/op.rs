@@ -41,6 +41,7 @@ impl Writer<'_> {
             Op::Abort => self.prelude.call("abort_kernel", ""),
 
             // A target that leaves these in defines them.
+            Op::CallHost => self.prelude.call("call_host", &list(args)),
             Op::IsIn(memory) => self.prelude.call(&word("is_in", memory), &args[0]),
             Op::Query(query) => self.prelude.call(&word("query", query), ""),
             Op::Barrier(scope) => self.prelude.call(&word("barrier", scope), &list(args)),

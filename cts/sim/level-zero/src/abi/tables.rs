@@ -12,6 +12,7 @@ tables! {
         0 old fn zeDriverGet(pCount: *mut u32, phDrivers: *mut usize);
         1 old fn zeDriverGetApiVersion(hDriver: usize, version: *mut ze_api_version_t);
         2 old fn zeDriverGetProperties(hDriver: usize, pDriverProperties: *mut ze_driver_properties_t);
+        3 old fn zeDriverGetIpcProperties(hDriver: usize, pIpcProperties: *mut ze_driver_ipc_properties_t);
         4 old fn zeDriverGetExtensionProperties(hDriver: usize, pCount: *mut u32, pExtensionProperties: *mut ze_driver_extension_properties_t);
         5 old fn zeDriverGetExtensionFunctionAddress(hDriver: usize, name: *const c_char, ppFunctionAddress: *mut *mut c_void);
         6 new fn zeDriverGetLastErrorDescription(hDriver: usize, ppString: *mut *const c_char);
@@ -61,19 +62,29 @@ tables! {
         8 old fn zeCommandListAppendMemoryCopy(hCommandList: usize, dstptr: *mut c_void, srcptr: *const c_void, size: usize, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
         9 old fn zeCommandListAppendMemoryFill(hCommandList: usize, ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
         10 old fn zeCommandListAppendMemoryCopyRegion(hCommandList: usize, dstptr: *mut c_void, dstRegion: *const ze_copy_region_t, dstPitch: u32, dstSlicePitch: u32, srcptr: *const c_void, srcRegion: *const ze_copy_region_t, srcPitch: u32, srcSlicePitch: u32, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
+        13 old fn zeCommandListAppendImageCopyRegion(hCommandList: usize, hDstImage: usize, hSrcImage: usize, pDstRegion: *const ze_image_region_t, pSrcRegion: *const ze_image_region_t, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
+        14 old fn zeCommandListAppendImageCopyToMemory(hCommandList: usize, dstptr: *mut c_void, hSrcImage: usize, pSrcRegion: *const ze_image_region_t, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
+        15 old fn zeCommandListAppendImageCopyFromMemory(hCommandList: usize, hDstImage: usize, srcptr: *const c_void, pDstRegion: *const ze_image_region_t, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
         16 old fn zeCommandListAppendMemoryPrefetch(hCommandList: usize, ptr: *const c_void, size: usize);
         17 old fn zeCommandListAppendMemAdvise(hCommandList: usize, hDevice: usize, ptr: *const c_void, size: usize, advice: ze_memory_advice_t);
         18 old fn zeCommandListAppendSignalEvent(hCommandList: usize, hEvent: usize);
         19 old fn zeCommandListAppendWaitOnEvents(hCommandList: usize, numEvents: u32, phEvents: *mut usize);
         20 old fn zeCommandListAppendEventReset(hCommandList: usize, hEvent: usize);
         22 old fn zeCommandListAppendLaunchKernel(hCommandList: usize, hKernel: usize, pLaunchFuncArgs: *const ze_group_count_t, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
+        23 old fn zeCommandListAppendLaunchCooperativeKernel(hCommandList: usize, hKernel: usize, pLaunchFuncArgs: *const ze_group_count_t, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
         28 new fn zeCommandListHostSynchronize(hCommandList: usize, timeout: u64);
         29 new fn zeCommandListGetDeviceHandle(hCommandList: usize, phDevice: *mut usize);
         30 new fn zeCommandListGetContextHandle(hCommandList: usize, phContext: *mut usize);
         33 new fn zeCommandListIsImmediate(hCommandList: usize, pIsImmediate: *mut ze_bool_t);
     }
-    zeGetCommandListExpProcAddrTable {}
-    zeGetImageProcAddrTable {}
+    zeGetCommandListExpProcAddrTable {
+        1 new fn zeCommandListImmediateAppendCommandListsExp(hCommandListImmediate: usize, numCommandLists: u32, phCommandLists: *mut usize, hSignalEvent: usize, numWaitEvents: u32, phWaitEvents: *mut usize);
+    }
+    zeGetImageProcAddrTable {
+        0 old fn zeImageGetProperties(hDevice: usize, desc: *const ze_image_desc_t, pImageProperties: *mut ze_image_properties_t);
+        1 old fn zeImageCreate(hContext: usize, hDevice: usize, desc: *const ze_image_desc_t, phImage: *mut usize);
+        2 old fn zeImageDestroy(hImage: usize);
+    }
     zeGetImageExpProcAddrTable {}
     zeGetMemProcAddrTable {
         0 old fn zeMemAllocShared(hContext: usize, device_desc: *const ze_device_mem_alloc_desc_t, host_desc: *const ze_host_mem_alloc_desc_t, size: usize, alignment: usize, hDevice: usize, pptr: *mut *mut c_void);
@@ -82,7 +93,11 @@ tables! {
         3 old fn zeMemFree(hContext: usize, ptr: *mut c_void);
         4 old fn zeMemGetAllocProperties(hContext: usize, ptr: *const c_void, pMemAllocProperties: *mut ze_memory_allocation_properties_t, phDevice: *mut usize);
         5 old fn zeMemGetAddressRange(hContext: usize, ptr: *const c_void, pBase: *mut *mut c_void, pSize: *mut usize);
+        6 old fn zeMemGetIpcHandle(hContext: usize, ptr: *const c_void, pIpcHandle: *mut ze_ipc_mem_handle_t);
+        7 old fn zeMemOpenIpcHandle(hContext: usize, hDevice: usize, handle: ze_ipc_mem_handle_t, flags: ze_ipc_memory_flags_t, pptr: *mut *mut c_void);
+        8 old fn zeMemCloseIpcHandle(hContext: usize, ptr: *const c_void);
         9 new fn zeMemFreeExt(hContext: usize, pMemFreeDesc: *const ze_memory_free_ext_desc_t, ptr: *mut c_void);
+        10 new fn zeMemPutIpcHandle(hContext: usize, handle: ze_ipc_mem_handle_t);
     }
     zeGetMemExpProcAddrTable {}
     zeGetFenceProcAddrTable {
@@ -125,6 +140,7 @@ tables! {
         1 old fn zeKernelDestroy(hKernel: usize);
         3 old fn zeKernelSetGroupSize(hKernel: usize, groupSizeX: u32, groupSizeY: u32, groupSizeZ: u32);
         4 old fn zeKernelSuggestGroupSize(hKernel: usize, globalSizeX: u32, globalSizeY: u32, globalSizeZ: u32, groupSizeX: *mut u32, groupSizeY: *mut u32, groupSizeZ: *mut u32);
+        5 old fn zeKernelSuggestMaxCooperativeGroupCount(hKernel: usize, totalGroupCount: *mut u32);
         6 old fn zeKernelSetArgumentValue(hKernel: usize, argIndex: u32, argSize: usize, pArgValue: *const c_void);
         7 old fn zeKernelSetIndirectAccess(hKernel: usize, flags: ze_kernel_indirect_access_flags_t);
         8 old fn zeKernelGetIndirectAccess(hKernel: usize, pFlags: *mut ze_kernel_indirect_access_flags_t);
@@ -135,9 +151,22 @@ tables! {
     zeGetKernelExpProcAddrTable {
         0 new fn zeKernelSetGlobalOffsetExp(hKernel: usize, offsetX: u32, offsetY: u32, offsetZ: u32);
     }
-    zeGetSamplerProcAddrTable {}
-    zeGetPhysicalMemProcAddrTable {}
-    zeGetVirtualMemProcAddrTable {}
+    zeGetSamplerProcAddrTable {
+        0 old fn zeSamplerCreate(hContext: usize, hDevice: usize, desc: *const ze_sampler_desc_t, phSampler: *mut usize);
+        1 old fn zeSamplerDestroy(hSampler: usize);
+    }
+    zeGetPhysicalMemProcAddrTable {
+        0 old fn zePhysicalMemCreate(hContext: usize, hDevice: usize, desc: *mut ze_physical_mem_desc_t, phPhysicalMemory: *mut usize);
+        1 old fn zePhysicalMemDestroy(hContext: usize, hPhysicalMemory: usize);
+    }
+    zeGetVirtualMemProcAddrTable {
+        0 old fn zeVirtualMemReserve(hContext: usize, pStart: *const c_void, size: usize, pptr: *mut *mut c_void);
+        1 old fn zeVirtualMemFree(hContext: usize, ptr: *const c_void, size: usize);
+        2 old fn zeVirtualMemQueryPageSize(hContext: usize, hDevice: usize, size: usize, pagesize: *mut usize);
+        3 old fn zeVirtualMemMap(hContext: usize, ptr: *const c_void, size: usize, hPhysicalMemory: usize, offset: usize, access: ze_memory_access_attribute_t);
+        4 old fn zeVirtualMemUnmap(hContext: usize, ptr: *const c_void, size: usize);
+        5 old fn zeVirtualMemSetAccessAttribute(hContext: usize, ptr: *const c_void, size: usize, access: ze_memory_access_attribute_t);
+    }
     zeGetFabricVertexExpProcAddrTable {}
     zeGetFabricEdgeExpProcAddrTable {}
     zetGetMetricProgrammableExpProcAddrTable {}

@@ -13,7 +13,14 @@ pub const ZE_DEVICE_IP_VERSION_EXT_NAME: &CStr = c"ZE_extension_device_ip_versio
 pub const ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME: &CStr =
     c"ZE_extension_kernel_max_group_size_properties";
 pub const ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME: &CStr = c"ZE_experimental_event_pool_counter_based";
+pub const ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME: &CStr =
+    c"ZE_experimental_immediate_command_list_append";
 pub type ze_bool_t = u8;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_ipc_mem_handle_t {
+    pub data: [c_char; 64usize],
+}
 pub const ZE_RESULT_SUCCESS: u32 = 0;
 pub const ZE_RESULT_NOT_READY: u32 = 1;
 pub const ZE_RESULT_ERROR_DEVICE_LOST: u32 = 1879048193;
@@ -33,6 +40,7 @@ pub const ZE_RESULT_ERROR_UNSUPPORTED_SIZE: u32 = 2013265929;
 pub const ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT: u32 = 2013265930;
 pub const ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT: u32 = 2013265931;
 pub const ZE_RESULT_ERROR_INVALID_ENUMERATION: u32 = 2013265932;
+pub const ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT: u32 = 2013265934;
 pub const ZE_RESULT_ERROR_INVALID_NATIVE_BINARY: u32 = 2013265935;
 pub const ZE_RESULT_ERROR_INVALID_GLOBAL_NAME: u32 = 2013265936;
 pub const ZE_RESULT_ERROR_INVALID_KERNEL_NAME: u32 = 2013265937;
@@ -83,6 +91,15 @@ pub struct ze_driver_properties_t {
     pub pNext: *mut c_void,
     pub uuid: ze_driver_uuid_t,
     pub driverVersion: u32,
+}
+pub type ze_ipc_property_flags_t = u32;
+pub const ZE_IPC_PROPERTY_FLAG_MEMORY: u32 = 1;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_driver_ipc_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut c_void,
+    pub flags: ze_ipc_property_flags_t,
 }
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -173,6 +190,7 @@ pub struct ze_device_module_properties_t {
 pub type ze_command_queue_group_property_flags_t = u32;
 pub const ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE: u32 = 1;
 pub const ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY: u32 = 2;
+pub const ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS: u32 = 4;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct ze_command_queue_group_properties_t {
@@ -287,6 +305,16 @@ pub struct ze_copy_region_t {
     pub height: u32,
     pub depth: u32,
 }
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_image_region_t {
+    pub originX: u32,
+    pub originY: u32,
+    pub originZ: u32,
+    pub width: u32,
+    pub height: u32,
+    pub depth: u32,
+}
 pub type ze_memory_advice_t = c_uint;
 pub type ze_event_pool_flags_t = u32;
 pub const ZE_EVENT_POOL_FLAG_HOST_VISIBLE: u32 = 1;
@@ -331,6 +359,69 @@ pub struct ze_fence_desc_t {
     pub pNext: *const c_void,
     pub flags: ze_fence_flags_t,
 }
+pub type ze_image_flags_t = u32;
+pub const ZE_IMAGE_FLAG_KERNEL_WRITE: u32 = 1;
+pub const ZE_IMAGE_FLAG_BIAS_UNCACHED: u32 = 2;
+pub const ZE_IMAGE_TYPE_1D: u32 = 0;
+pub const ZE_IMAGE_TYPE_1DARRAY: u32 = 1;
+pub const ZE_IMAGE_TYPE_2D: u32 = 2;
+pub const ZE_IMAGE_TYPE_2DARRAY: u32 = 3;
+pub const ZE_IMAGE_TYPE_3D: u32 = 4;
+pub type ze_image_type_t = c_uint;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8: u32 = 0;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16: u32 = 1;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32: u32 = 2;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8_8: u32 = 3;
+pub const ZE_IMAGE_FORMAT_LAYOUT_8_8_8_8: u32 = 4;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16_16: u32 = 5;
+pub const ZE_IMAGE_FORMAT_LAYOUT_16_16_16_16: u32 = 6;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32_32: u32 = 7;
+pub const ZE_IMAGE_FORMAT_LAYOUT_32_32_32_32: u32 = 8;
+pub type ze_image_format_layout_t = c_uint;
+pub const ZE_IMAGE_FORMAT_TYPE_UINT: u32 = 0;
+pub const ZE_IMAGE_FORMAT_TYPE_SINT: u32 = 1;
+pub const ZE_IMAGE_FORMAT_TYPE_UNORM: u32 = 2;
+pub const ZE_IMAGE_FORMAT_TYPE_SNORM: u32 = 3;
+pub const ZE_IMAGE_FORMAT_TYPE_FLOAT: u32 = 4;
+pub type ze_image_format_type_t = c_uint;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_A: u32 = 3;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_1: u32 = 5;
+pub const ZE_IMAGE_FORMAT_SWIZZLE_X: u32 = 6;
+pub type ze_image_format_swizzle_t = c_uint;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_image_format_t {
+    pub layout: ze_image_format_layout_t,
+    pub type_: ze_image_format_type_t,
+    pub x: ze_image_format_swizzle_t,
+    pub y: ze_image_format_swizzle_t,
+    pub z: ze_image_format_swizzle_t,
+    pub w: ze_image_format_swizzle_t,
+}
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_image_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub flags: ze_image_flags_t,
+    pub type_: ze_image_type_t,
+    pub format: ze_image_format_t,
+    pub width: u64,
+    pub height: u32,
+    pub depth: u32,
+    pub arraylevels: u32,
+    pub miplevels: u32,
+}
+pub type ze_image_sampler_filter_flags_t = u32;
+pub const ZE_IMAGE_SAMPLER_FILTER_FLAG_POINT: u32 = 1;
+pub const ZE_IMAGE_SAMPLER_FILTER_FLAG_LINEAR: u32 = 2;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_image_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut c_void,
+    pub samplerFilterFlags: ze_image_sampler_filter_flags_t,
+}
 pub type ze_device_mem_alloc_flags_t = u32;
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -362,6 +453,9 @@ pub struct ze_memory_allocation_properties_t {
     pub id: u64,
     pub pageSize: u64,
 }
+pub type ze_ipc_memory_flags_t = u32;
+pub const ZE_IPC_MEMORY_FLAG_BIAS_CACHED: u32 = 1;
+pub const ZE_IPC_MEMORY_FLAG_BIAS_UNCACHED: u32 = 2;
 pub const ZE_MODULE_FORMAT_NATIVE: u32 = 1;
 pub type ze_module_format_t = c_uint;
 #[repr(C)]
@@ -453,6 +547,37 @@ pub struct ze_module_program_exp_desc_t {
     pub pInputModules: *mut *const u8,
     pub pBuildFlags: *mut *const c_char,
     pub pConstants: *mut *const ze_module_constants_t,
+}
+pub const ZE_SAMPLER_ADDRESS_MODE_NONE: u32 = 0;
+pub const ZE_SAMPLER_ADDRESS_MODE_REPEAT: u32 = 1;
+pub const ZE_SAMPLER_ADDRESS_MODE_CLAMP: u32 = 2;
+pub const ZE_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER: u32 = 3;
+pub const ZE_SAMPLER_ADDRESS_MODE_MIRROR: u32 = 4;
+pub type ze_sampler_address_mode_t = c_uint;
+pub const ZE_SAMPLER_FILTER_MODE_LINEAR: u32 = 1;
+pub type ze_sampler_filter_mode_t = c_uint;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_sampler_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub addressMode: ze_sampler_address_mode_t,
+    pub filterMode: ze_sampler_filter_mode_t,
+    pub isNormalized: ze_bool_t,
+}
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_NONE: u32 = 0;
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE: u32 = 1;
+pub const ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY: u32 = 2;
+pub type ze_memory_access_attribute_t = c_uint;
+pub type ze_physical_mem_flags_t = u32;
+pub const ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_DEVICE: u32 = 1;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_physical_mem_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub flags: ze_physical_mem_flags_t,
+    pub size: usize,
 }
 pub type ze_device_fp_atomic_ext_flags_t = u32;
 pub const ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_LOAD_STORE: u32 = 1;
