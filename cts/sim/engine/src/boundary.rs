@@ -13,6 +13,11 @@ pub trait Codes: Copy {
     fn because(self, why: impl Into<String>) -> Error<Self> {
         Error { code: self, broken: Some(why.into()) }
     }
+
+    /// [`Self::because`], for `map_err`.
+    fn as_cause(self) -> impl Fn(String) -> Error<Self> {
+        move |why| self.because(why)
+    }
 }
 
 /// A failed call.

@@ -99,7 +99,7 @@ impl Memory {
     pub const CAPACITY: usize = 16 << 30;
 
     pub(crate) fn new(devices: usize) -> Result<Self, String> {
-        let file = store::create((devices + 1) * arena::SPAN)?;
+        let file = store::create(c"unirt-sim-memory", (devices + 1) * arena::SPAN)?;
         let arenas = (0..=devices).map(|index| Arena::new(file.clone(), index));
         let arenas = arenas.collect::<Result<Vec<_>, _>>()?;
         mem::forget(arenas[devices].open());

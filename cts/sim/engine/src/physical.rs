@@ -1,6 +1,7 @@
 //! Physical memory: blocks that have no address until they are mapped.
 
-use std::fs::File;
+use std::ffi::CStr;
+use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::ops::Range;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -11,7 +12,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::arena::Arena;
 use crate::memory::{JUNK, paint};
 use crate::store::{self, Part, Subject, Ticket};
-use crate::{Kind, Memory};
+use crate::{Kind, Memory, engine};
+
+const DESCRIPTOR: &CStr = c"unirt-sim-handle";
 
 /// A block, which lasts while a clone or a mapping has it. A face counts its handles to one.
 #[derive(Clone)]
@@ -68,20 +71,22 @@ impl Physical {
     /// Opens the block of a [`Self::ticket`]. It outlasts the process that made it.
     pub fn open(ticket: &Ticket) -> Result<Self, String> {
         let (part, words) = Part::redeem(ticket, Subject::Physical)?;
-        let (kind, device) = crate::engine().memory.place(words)?;
+        let (kind, device) = engine().memory.place(words)?;
         Ok(Self(Arc::new(Block { part, kind, device, home: None, is_exported: true.into() })))
     }
 
     /// A descriptor that stands for it. Like a real driver's, it must be passed as it is, through
     /// a socket or `pidfd_getfd`: one that is opened anew through `/proc` stands for nothing.
     pub fn descriptor(&self) -> Result<OwnedFd, String> {
-        let mut file = &*store::create(0)?;
+        let mut file = &*store::create(DESCRIPTOR, 0)?;
+        count_descriptors_at_exit();
         let written = file.write_all(&self.ticket()?).and_then(|()| file.try_clone());
         written.map(OwnedFd::from).map_err(|error| format!("cannot export: {error}"))
     }
 
     /// Opens the block of a [`Self::descriptor`].
     pub fn open_descriptor(descriptor: BorrowedFd<'_>) -> Result<Self, String> {
+        count_descriptors_at_exit();
         let mut ticket: Ticket = [0; _];
         let read = descriptor.try_clone_to_owned().map(File::from).and_then(|mut file| {
             file.read_exact_at(&mut ticket, 0).and_then(|()| file.stream_position())
@@ -91,6 +96,16 @@ impl Physical {
             _ => Err("the descriptor is not one that was exported".into()),
         }
     }
+}
+
+/// The client closes them itself, so only the system knows which are open.
+fn count_descriptors_at_exit() {
+    engine().ledger.count_at_exit("descriptor of physical memory", || {
+        let all = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+        let files = all.filter_map(|entry| fs::read_link(entry.path()).ok());
+        let name = DESCRIPTOR.to_string_lossy();
+        files.filter(|file| file.to_string_lossy().contains(&*name)).count() as u64
+    });
 }
 
 impl Drop for Block {

@@ -3,6 +3,7 @@
 //! The file has no name, so nothing is left of it however the process ends, and one descriptor
 //! serves any number of allocations. Another process opens that descriptor through `/proc`.
 
+use std::ffi::CStr;
 use std::fs::File;
 use std::ops::Range;
 use std::os::fd::{AsRawFd, FromRawFd};
@@ -29,11 +30,11 @@ pub struct Part {
     pub length: usize,
 }
 
-/// A new file of zeros, whose pages come on first use.
-pub fn create(length: usize) -> Result<Arc<File>, String> {
+/// A new file of zeros, whose pages come on first use. The name shows only in `/proc`.
+pub fn create(name: &CStr, length: usize) -> Result<Arc<File>, String> {
     let failed = |error| format!("cannot make a file for device memory: {error}");
     // SAFETY: the name ends in a NUL.
-    let descriptor = unsafe { libc::memfd_create(c"unirt-sim".as_ptr(), libc::MFD_CLOEXEC) };
+    let descriptor = unsafe { libc::memfd_create(name.as_ptr(), libc::MFD_CLOEXEC) };
     if descriptor < 0 {
         return Err(failed(io::Error::last_os_error()));
     }

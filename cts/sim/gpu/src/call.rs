@@ -1,13 +1,13 @@
 //! The C boundary: what happens around every call, and what its pointers become.
 
 use std::ffi::c_char;
-use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::{ptr, slice};
 
-use unirt_sim_engine::{engine, is_forked};
+use unirt_sim_engine::{FromC, engine, is_forked};
 use unirt_sim_simt::rtc;
 
-use crate::error::{Code, Error, Result, require};
+use crate::error::{Code, Codes, Error, Result, require};
 use crate::model::{Vendor, stream};
 
 /// Exports each function of a binding's list, as a call of the face's function of that name.
@@ -28,9 +28,10 @@ macro_rules! export {
     )*)*};
 }
 
-/// Defines a face's function for launches, whose parameters are the same in both.
+/// Defines a face's function for launches, whose parameters are the same in both. A cooperative
+/// launch has no `extra`.
 macro_rules! launch_function {
-    ($name:ident) => {
+    ($name:ident, cooperative: $is_cooperative:literal $(, $extra:ident)?) => {
         unsafe fn $name(
             kernel: usize,
             x: u32,
@@ -42,17 +43,60 @@ macro_rules! launch_function {
             shared: u32,
             on: usize,
             each: *mut *mut c_void,
-            extra: *mut *mut c_void,
+            $($extra: *mut *mut c_void,)?
         ) -> Result {
             let (grid, block) = ([x, y, z], [width, height, depth]);
+            let extra = [$($extra,)? std::ptr::null_mut()][0];
+            let is_cooperative = $is_cooperative;
+            let launch = Launch { kernel, grid, block, shared, each, extra, is_cooperative };
             // SAFETY: the caller's lists are as the vendor asks.
-            unsafe { Launch { kernel, grid, block, shared, each, extra }.enqueue(stream(on)?) }
+            unsafe { launch.enqueue(stream(on)?) }
         }
     };
 }
 
+/// Defines a face's functions that add a node to a graph. Their first four parameters, which give
+/// the answer's place and the node's `Place`, are left out.
+macro_rules! node_functions {
+    ($node:ty; $(fn $name:ident($place:ident $(, $parameter:ident: $type:ty)*) = $add:expr;)*) => {$(
+        pub unsafe fn $name(
+            node: Out<$node>,
+            graph: usize,
+            after: usize,
+            count: usize,
+            $($parameter: $type),*
+        ) -> Result {
+            // SAFETY: the caller's list has `count` entries.
+            let $place = unsafe { Place::new(graph, after, count) };
+            node.make(|| Ok($add? as _))
+        }
+    )*};
+}
+
 /// Where the caller wants an answer.
 pub type Out<T> = unirt_sim_engine::Out<T, Code>;
+
+/// The place for an answer that is given as a `void *`.
+///
+/// # Safety
+/// It is null, or has room for a `T`.
+pub unsafe fn out<T>(place: usize) -> Out<T> {
+    // SAFETY: the caller's promise.
+    unsafe { FromC::from_c(place as *mut T) }
+}
+
+/// A structure that may not be left out.
+pub fn given<T>(description: Option<&T>) -> Result<&T> {
+    description.ok_or_else(|| Code::Value.because("the description is null"))
+}
+
+/// # Safety
+/// `start` is null, or has `count` entries for the call.
+pub unsafe fn list<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
+    require!(count == 0 || !start.is_null(), Value, "a list of {count} is null");
+    // SAFETY: the caller's promise.
+    Ok(if count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count) } })
+}
 
 static SHUT_DOWN: AtomicBool = AtomicBool::new(false);
 
@@ -83,7 +127,9 @@ pub fn call<T>(
     };
     let is = |words: &[&str]| words.iter().any(|word| name.contains(word));
     let report = |error: &Error| error.report(name);
-    let ends_work = || is(&["Synchronize", "Destroy", "Free", "Unload"]);
+    let ends_work = || {
+        is(&["Synchronize", "Destroy", "Free", "Unload", "Release", "Unmap", "Unregister", "Close"])
+    };
     if !engine().call_must_fail(name) {
         let answer = body().inspect_err(report)?;
         // It has taken effect all the same, so that a leak can be told from a late release.

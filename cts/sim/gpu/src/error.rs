@@ -56,6 +56,11 @@ codes! {
     Launch: CUDA_ERROR_LAUNCH_FAILED, hipErrorLaunchFailure;
     Misaligned: CUDA_ERROR_MISALIGNED_ADDRESS, hipErrorLaunchFailure;
     NotPermitted: CUDA_ERROR_NOT_PERMITTED, hipErrorNotSupported;
+    NotSupported: CUDA_ERROR_NOT_SUPPORTED, hipErrorNotSupported;
+    OwnHandle: CUDA_ERROR_INVALID_CONTEXT, hipErrorInvalidContext;
+    Registered: CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, hipErrorHostMemoryAlreadyRegistered;
+    NotRegistered: CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED, hipErrorHostMemoryNotRegistered;
+    TooLarge: CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, hipErrorCooperativeLaunchTooLarge;
     Unknown: CUDA_ERROR_UNKNOWN, hipErrorUnknown;
 }
 

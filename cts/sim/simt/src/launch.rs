@@ -7,6 +7,7 @@ use crate::{
     fiber::{self, Fiber, Stacks},
     warp::{Thread, Warp},
 };
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{mem, ptr, slice};
 use unirt_sim_engine::Random;
 
@@ -22,6 +23,14 @@ const MAX_FUEL: u64 = 64;
 #[repr(align(128))]
 struct Aligned([u8; 128]);
 
+/// One block of a grid whose blocks each have a host thread.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub block: u64,
+    /// Whether any of them has had a fault, so that the others must not wait for it.
+    pub has_failed: &'a AtomicBool,
+}
+
 /// A launch in progress, on the calling thread.
 pub struct Launch<'a> {
     function: &'a Function,
@@ -33,12 +42,19 @@ pub struct Launch<'a> {
     dice: Dice,
     /// The threads that are being resumed; kept for its allocation.
     batch: Vec<Thread>,
+    /// The one block to run, if not all.
+    member: Option<Member<'a>>,
 }
 
 impl<'a> Launch<'a> {
     /// # Safety
     /// The kernel must touch only memory that it may, given these parameters.
-    pub unsafe fn new(function: &'a Function, bytes: &[u8], seed: u64) -> Option<Self> {
+    pub unsafe fn new(
+        function: &'a Function,
+        bytes: &[u8],
+        seed: u64,
+        member: Option<Member<'a>>,
+    ) -> Option<Self> {
         let state = function.module.address("__sim_state")?.cast();
         let (dialect, stacks) = (function.module.arch().dialect(), Stacks::default());
         let mut parameters = vec![Aligned([0; _]); bytes.len().div_ceil(size_of::<Aligned>())];
@@ -53,10 +69,11 @@ impl<'a> Launch<'a> {
             stacks,
             dice: Dice(Random::new(seed)),
             batch: vec![],
+            member,
         })
     }
 
-    /// Runs every block. The sizes have been checked.
+    /// Runs its blocks. The sizes have been checked.
     pub fn run(mut self, grid: [u32; 3], block: [u32; 3], dynamic: usize) -> Result<(), Fault> {
         let at = |offset| self.state.cast::<u8>().wrapping_offset(offset);
         let mut shared: Vec<_> =
@@ -90,6 +107,8 @@ impl<'a> Launch<'a> {
 
         let mut warps = self.warps(block);
         let blocks = self.dice.permutation(grid.into_iter().map(u64::from).product());
+        let member = self.member;
+        let blocks = blocks.filter(|&index| member.is_none_or(|member| member.block == index));
         for (count, index) in blocks.enumerate() {
             let id = coordinates(index, grid);
             // Read as a float of any size, this is too large to vanish in a sum.
@@ -134,8 +153,11 @@ impl<'a> Launch<'a> {
             if warps.iter().all(|warp| warp.ready.is_empty()) && !pass_barrier(warps)? {
                 break;
             }
+            if self.member.is_some_and(|member| member.has_failed.load(Relaxed)) {
+                break;
+            }
             // The block may be spinning on what another thread of the host has yet to write.
-            if round % 1024 == 0 {
+            if round % self.member.map_or(1024, |_| 8) == 0 {
                 std::thread::yield_now();
             }
             self.dice.shuffle(warps);

@@ -1,7 +1,12 @@
 //! A loaded image, and the kernels and variables in it.
 
-use crate::{Arch, Fault, FaultKind, MAX_DYNAMIC_SHARED, image, launch::Launch};
+use crate::{
+    Arch, Fault, FaultKind, MAX_DYNAMIC_SHARED, image,
+    launch::{Launch, Member},
+};
 use libloading::Library;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 use std::{
     ffi::{CStr, c_char},
     io::Write,
@@ -152,6 +157,9 @@ fn outermost_name(symbol: &str) -> &str {
     name.unwrap_or(symbol)
 }
 
+/// The most blocks that run at once.
+const MAX_TOGETHER: u128 = 256;
+
 /// A kernel.
 #[derive(Clone)]
 pub struct Function {
@@ -201,6 +209,52 @@ impl Function {
         parameters: &[u8],
         seed: u64,
     ) -> Result<(), Fault> {
+        // SAFETY: the caller's promise.
+        unsafe { self.run_as(None, [grid, block], dynamic_shared, parameters, seed) }
+    }
+
+    /// As [`Self::run`], with a host thread for each block, so that blocks can wait for each other.
+    ///
+    /// # Errors
+    /// A fault of one of the blocks, which stops them all.
+    ///
+    /// # Safety
+    /// As for [`Self::run`].
+    pub unsafe fn run_together(
+        &self,
+        grid: [u32; 3],
+        block: [u32; 3],
+        dynamic_shared: usize,
+        parameters: &[u8],
+        seed: u64,
+    ) -> Result<(), Fault> {
+        let blocks = grid.map(u128::from).iter().product::<u128>();
+        if !(1..=MAX_TOGETHER).contains(&blocks) {
+            let message = format!("kernel {}: the grid {grid:?} cannot run at once", self.name);
+            return Err(Fault { kind: FaultKind::Launch, message });
+        }
+        let has_failed = &AtomicBool::new(false);
+        let run = |index| {
+            let member = Some(Member { block: index, has_failed });
+            // SAFETY: the caller's promise.
+            unsafe { self.run_as(member, [grid, block], dynamic_shared, parameters, seed ^ index) }
+                .inspect_err(|_| has_failed.store(true, Relaxed))
+        };
+        thread::scope(|scope| {
+            let threads =
+                Vec::from_iter((0..blocks as u64).map(|index| scope.spawn(move || run(index))));
+            threads.into_iter().try_for_each(|it| it.join().expect("a block does not panic"))
+        })
+    }
+
+    unsafe fn run_as(
+        &self,
+        member: Option<Member<'_>>,
+        [grid, block]: [[u32; 3]; 2],
+        dynamic_shared: usize,
+        parameters: &[u8],
+        seed: u64,
+    ) -> Result<(), Fault> {
         let [blocks, threads] =
             [grid, block].map(|size| size.map(u128::from).iter().product::<u128>());
         let named = |fault: Fault| Fault {
@@ -216,7 +270,7 @@ impl Function {
         } else if parameters.len() < self.parameter_bytes() {
             format!("it takes {} bytes, not {}", self.parameter_bytes(), parameters.len())
         // SAFETY: the caller's promise.
-        } else if let Some(launch) = unsafe { Launch::new(self, parameters, seed) } {
+        } else if let Some(launch) = unsafe { Launch::new(self, parameters, seed, member) } {
             return launch.run(grid, block, dynamic_shared).map_err(named);
         } else {
             LoadError::Foreign.to_string()

@@ -11,6 +11,10 @@ use super::Vendor;
 use crate::error::{Code, Codes, Result, require};
 
 pub const MAX_BLOCK: u32 = 1024;
+pub const MULTIPROCESSORS: i32 = 4;
+/// The most threads, and the most blocks, that one of them runs at once.
+pub const RESIDENT_THREADS: i32 = 2048;
+pub const RESIDENT_BLOCKS: i32 = 4;
 pub const MAX_PITCH: usize = i32::MAX as usize;
 
 /// A device as one vendor's API shows it.

@@ -49,14 +49,14 @@ impl Event {
         let is_pending = recorded.as_ref().is_some_and(|signal| !signal.is_set());
         let is_hip = self.device.vendor == Vendor::Hip;
         require!(!(is_hip && is_pending), Value, "the event's last recording has not completed");
-        *recorded = Some(stream.mark()?);
+        *recorded = Some(stream.mark(None)?);
         Ok(())
     }
 
     /// Has a stream wait for it.
     pub fn hold(&self, stream: Stream, flags: u32) -> Result {
         require!(flags == 0, Value, "the flags must be 0");
-        stream.enqueue_after(self.signal(), || Ok(())).map(drop)
+        stream.mark(self.signal()).map(drop)
     }
 
     pub fn query(&self) -> Result {

@@ -4,19 +4,20 @@ use std::ffi::c_void;
 use std::slice;
 use std::sync::atomic::Ordering::Relaxed;
 
-use unirt_sim_engine::{Allocation, engine};
+use unirt_sim_engine::{Access, User, engine};
 use unirt_sim_simt::{Fault, FaultKind, Function};
 
 use super::Vendor;
+use super::device::MULTIPROCESSORS;
 use super::module::{Kernel, Module};
-use super::stream::Stream;
+use super::stream::{Stream, Work};
 use crate::error::{Code, Codes, Result, require};
 
 /// The keys of the `extra` list. It ends with 0 for CUDA and with 3 for HIP.
 const BUFFER_POINTER: usize = 1;
 const BUFFER_SIZE: usize = 2;
 
-/// The arguments of `cuLaunchKernel` and `hipModuleLaunchKernel`, but for the stream.
+/// The arguments of a launch or a kernel node, but for the stream or the graph.
 #[derive(Clone, Copy)]
 pub struct Launch {
     pub kernel: usize,
@@ -25,38 +26,58 @@ pub struct Launch {
     pub shared: u32,
     pub each: *mut *mut c_void,
     pub extra: *mut *mut c_void,
+    /// Whether all of its blocks run at once.
+    pub is_cooperative: bool,
 }
 
 impl Launch {
     /// # Safety
     /// The lists of parameters are as the vendor asks, and the kernel touches only what it may.
     pub unsafe fn enqueue(self, stream: Stream) -> Result {
-        let (kernel, device) = (Kernel::get(self.kernel)?, stream.device);
-        device.must_be_current("stream")?;
-        kernel.device.must_be_current("kernel")?;
+        stream.device.must_be_current("stream")?;
+        Kernel::get(self.kernel)?.device.must_be_current("kernel")?;
+        // SAFETY: the caller's promise.
+        stream.enqueue(unsafe { self.prepare() }?).map(drop)
+    }
+
+    /// Checks it, and copies its parameters.
+    ///
+    /// # Safety
+    /// As for [`Self::enqueue`].
+    pub unsafe fn prepare(self) -> Result<Work> {
+        let (kernel, memory) = (Kernel::get(self.kernel)?, &engine().memory);
+        let (Self { grid, block, shared, is_cooperative, .. }, device) = (self, kernel.device);
         self.check_limits(&kernel)?;
         // SAFETY: the caller's promise.
         let parameters = unsafe { self.parameters(device.vendor, &kernel.code) }?;
-        let used = pointed_at(&kernel.code, &parameters);
-        let stranger = used.iter().find(|used| !engine().memory.reaches(device.index, used));
-        require!(stranger.is_none(), Address, "a parameter points at a device that is no peer");
-        let (Self { grid, block, shared, .. }, seed) = (self, engine().scheduler.random());
+        let used = pointers(&kernel.code, &parameters);
+        let mut found = used.iter().filter_map(|&address| memory.find(address));
+        let reaches = found.all(|found| memory.reaches(device.index, &found));
+        require!(reaches, Address, "a parameter points at a device that is no peer");
         let run = move || {
-            let is_gone = |used: &Allocation| engine().memory.find(used.bytes.start).is_none();
+            let may_read =
+                |at| memory.space.permits(User::Device(device.index), at, 1, Access::Read);
             let gone = || {
                 let module = Module::get(kernel.module).is_err().then_some("module");
+                let is_gone = |&at: &usize| memory.find(at).is_none() || may_read(at).is_err();
                 module.or(used.iter().any(is_gone).then_some("memory"))
             };
             let mut fault = None;
             if gone().is_none() {
+                let run = if is_cooperative { Function::run_together } else { Function::run };
+                let seed = engine().scheduler.random();
                 // SAFETY: the caller's promise.
-                let run =
-                    || unsafe { kernel.code.run(grid, block, shared as usize, &parameters, seed) };
-                fault = engine().memory.run_kernel(device.index, run).err();
+                let run = || unsafe {
+                    run(&kernel.code, grid, block, shared as usize, &parameters, seed)
+                };
+                fault = memory.run_kernel(device.index, run).err();
             }
             let Some(Fault { kind, message }) = fault.or_else(|| {
-                let message =
-                    format!("the {} of {:?} went before it was done", gone()?, kernel.name);
+                let message = format!(
+                    "the {} of {:?} went before it was done, or is out of its reach",
+                    gone()?,
+                    kernel.name
+                );
                 Some(Fault { kind: FaultKind::Address, message })
             }) else {
                 return Ok(());
@@ -68,7 +89,7 @@ impl Launch {
             }
             Err(message)
         };
-        stream.enqueue_after(None, run).map(drop)
+        Ok(Work::new(device, run))
     }
 
     fn check_limits(&self, kernel: &Kernel) -> Result {
@@ -87,6 +108,12 @@ impl Launch {
         );
         let most = kernel.dynamic_shared.load(Relaxed);
         require!(shared as usize <= most, Value, "{shared} bytes of shared memory, of {most}");
+        if self.is_cooperative {
+            let each = kernel.occupancy(block.iter().product::<u32>() as i32, shared as usize)?;
+            let most = (each * MULTIPROCESSORS) as u128;
+            let fits = grid.map(u128::from).iter().product::<u128>() <= most;
+            require!(fits, TooLarge, "{grid:?} is over the {most} blocks that can run at once");
+        }
         Ok(())
     }
 
@@ -128,11 +155,11 @@ impl Launch {
     }
 }
 
-/// The allocations that parameters of a pointer's size point into.
-fn pointed_at(code: &Function, bytes: &[u8]) -> Vec<Allocation> {
+/// The parameters of a pointer's size that point into an allocation.
+fn pointers(code: &Function, bytes: &[u8]) -> Vec<usize> {
     let values = code.parameters().iter().map(|p| &bytes[p.offset..][..p.size]);
     let addresses = values.filter_map(|value| value.try_into().ok().map(usize::from_ne_bytes));
-    addresses.filter_map(|address| engine().memory.find(address)).collect()
+    addresses.filter(|&address| engine().memory.find(address).is_some()).collect()
 }
 
 fn code_of(fault: FaultKind) -> Code {

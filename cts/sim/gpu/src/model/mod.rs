@@ -2,10 +2,13 @@
 
 pub mod device;
 pub mod event;
+pub mod graph;
 pub mod launch;
 pub mod memory;
 pub mod module;
+pub mod sharing;
 pub mod stream;
+pub mod virtual_memory;
 
 use crate::error::{Code, Codes, Error};
 

@@ -10,7 +10,7 @@ use unirt_cuda_sys::*;
 use unirt_sim_engine::{Handles, Kind, engine};
 use unirt_sim_simt as simt;
 
-use super::device::Device;
+use super::device::{Device, RESIDENT_BLOCKS, RESIDENT_THREADS};
 use super::{Vendor, stale};
 use crate::error::{Code, Result, require};
 
@@ -130,6 +130,20 @@ impl Kernel {
             }
             _ => 0,
         })
+    }
+
+    /// How many blocks of this size, with this much dynamic shared memory, a multiprocessor runs at
+    /// once. None, if it could not be launched so.
+    pub fn occupancy(&self, threads: i32, dynamic: usize) -> Result<i32> {
+        require!(threads > 0, Value, "a block has {threads} threads");
+        self.device.must_be_current("kernel").and(self.device.health())?;
+        if threads as u32 > self.code.max_threads() || dynamic > self.dynamic_shared.load(Relaxed) {
+            return Ok(0);
+        }
+        let threads = (threads as u32).next_multiple_of(self.device.arch().width()) as i32;
+        let shared = (self.code.static_shared_bytes() + dynamic).max(1);
+        let by_memory = (self.device.most_shared_bytes() / shared) as i32;
+        Ok(RESIDENT_BLOCKS.min(RESIDENT_THREADS / threads).min(by_memory))
     }
 
     pub fn allow_dynamic_shared(&self, bytes: i32) -> Result {

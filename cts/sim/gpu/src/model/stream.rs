@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use unirt_sim_engine::{Handles, Signal, engine};
@@ -22,6 +23,36 @@ pub struct Stream {
     id: usize,
     /// Whether it takes turns with the legacy default stream.
     is_blocking: bool,
+}
+
+/// What a command does as it runs. An error loses the device.
+pub type Outcome = std::result::Result<(), String>;
+
+/// A command that has been checked, and that a stream runs once or a graph many times.
+#[derive(Clone)]
+pub struct Work {
+    pub device: Device,
+    run: Arc<dyn Fn() -> Outcome + Send + Sync>,
+}
+
+impl Work {
+    pub fn new(device: Device, run: impl Fn() -> Outcome + Send + Sync + 'static) -> Self {
+        Self { device, run: Arc::new(run) }
+    }
+
+    /// One that fails only through the client's fault, such as freeing its memory early.
+    pub fn blaming(
+        device: Device,
+        what: &'static str,
+        run: impl Fn() -> Outcome + Send + Sync + 'static,
+    ) -> Self {
+        let blame = move |why: &_| engine().ledger.forbidden(&format!("{what}, as it ran: {why}"));
+        Self::new(device, move || run().inspect_err(blame))
+    }
+
+    pub fn submit(self, after: Vec<Signal>) -> Signal {
+        engine().submit(self.device.index, after, move || (self.run)())
+    }
 }
 
 static STREAMS: Handles<Stream> = Handles::new("stream");
@@ -94,36 +125,25 @@ impl Stream {
         earlier.into_iter().map(|(_, signal)| signal.clone()).collect()
     }
 
-    /// Adds a command, which also waits for `also`. An error from `work` loses the device.
-    pub fn enqueue_after(
-        self,
-        also: Option<Signal>,
-        work: impl FnOnce() -> std::result::Result<(), String> + Send + 'static,
-    ) -> Result<Signal> {
+    /// Adds whatever `submit` does, given what that must follow. It gives the signal of its end.
+    pub fn append(self, submit: impl FnOnce(Vec<Signal>) -> Signal) -> Result<Signal> {
         self.device.health()?;
         let mut tails = TAILS.lock();
-        let mut after = self.predecessors(&tails);
-        after.extend(also);
-        let done = engine().submit(self.device.index, after, work);
+        let done = submit(self.predecessors(&tails));
         tails.insert((self.device.index, self.id), (self, done.clone()));
         Ok(done)
     }
 
-    /// Adds a command that fails only through the client's fault, such as freeing its memory early.
-    pub fn enqueue(
-        self,
-        what: &'static str,
-        work: impl FnOnce() -> std::result::Result<(), String> + Send + 'static,
-    ) -> Result<Signal> {
-        self.enqueue_after(None, move || {
-            work()
-                .inspect_err(|why| engine().ledger.forbidden(&format!("{what}, as it ran: {why}")))
-        })
+    pub fn enqueue(self, work: Work) -> Result<Signal> {
+        self.append(|after| work.submit(after))
     }
 
-    /// Adds a command that does nothing.
-    pub fn mark(self) -> Result<Signal> {
-        self.enqueue_after(None, || Ok(()))
+    /// Adds a command that does nothing, but also waits for `also`.
+    pub fn mark(self, also: Option<Signal>) -> Result<Signal> {
+        self.append(|mut after| {
+            after.extend(also);
+            engine().scheduler.submit(after, || ())
+        })
     }
 
     pub fn query(self) -> Result {
@@ -157,6 +177,6 @@ impl Stream {
             IN_HOST_FUNCTION.set(false);
             Ok(())
         };
-        self.enqueue_after(None, run).map(drop)
+        self.enqueue(Work::new(self.device, run)).map(drop)
     }
 }

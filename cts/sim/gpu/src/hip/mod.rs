@@ -7,15 +7,20 @@
     reason = "HIP's names"
 )]
 
+mod address_space;
+mod graph;
+
 use std::ffi::{c_char, c_void};
 
 use unirt_hip_sys::*;
 use unirt_sim_engine::{Extent, Kind, Memory, copy_text, engine};
 
+use self::address_space::*;
+use self::graph::*;
 use crate::call::Out;
 use crate::error::{Code, Codes, Result, require};
 use crate::model::Vendor;
-use crate::model::device::{MAX_BLOCK, MAX_PITCH};
+use crate::model::device::{MAX_BLOCK, MAX_PITCH, MULTIPROCESSORS, RESIDENT_THREADS};
 use crate::model::event::{self, Event};
 use crate::model::launch::Launch;
 use crate::model::memory::{self, Side};
@@ -99,8 +104,8 @@ fn hipGetDevicePropertiesR0600(place: Out<hipDeviceProp_tR0600>, device: i32) ->
         maxThreadsPerBlock: MAX_BLOCK as i32,
         maxThreadsDim: device.max_block().map(u32::cast_signed),
         maxGridSize: device.max_grid().map(u32::cast_signed),
-        maxThreadsPerMultiProcessor: 2048,
-        multiProcessorCount: 4,
+        maxThreadsPerMultiProcessor: RESIDENT_THREADS,
+        multiProcessorCount: MULTIPROCESSORS,
         clockRate: 1_000_000,
         memoryClockRate: 1_000_000,
         memoryBusWidth: 4096,
@@ -112,6 +117,10 @@ fn hipGetDevicePropertiesR0600(place: Out<hipDeviceProp_tR0600>, device: i32) ->
         canMapHostMemory: 1,
         concurrentKernels: 1,
         concurrentManagedAccess: 1,
+        canUseHostPointerForRegisteredMem: 1,
+        cooperativeLaunch: 1,
+        hostRegisterSupported: 1,
+        hostRegisterReadOnlySupported: 1,
         managedMemory: 1,
         streamPrioritiesSupported: 1,
         unifiedAddressing: 1,
@@ -120,6 +129,14 @@ fn hipGetDevicePropertiesR0600(place: Out<hipDeviceProp_tR0600>, device: i32) ->
     copy_text(&mut properties.name, &device.name());
     copy_text(&mut properties.gcnArchName, device.architecture());
     place.put(properties)
+}
+
+/// Only what the properties do not tell.
+fn hipDeviceGetAttribute(value: Out<i32>, which: hipDeviceAttribute_t, device: i32) -> Result {
+    VENDOR.device(device)?;
+    let is_known = which == hipDeviceAttributeVirtualMemoryManagementSupported;
+    require!(is_known, Value, "attribute {which} is not simulated");
+    value.put(1)
 }
 
 fn hipDeviceGetStreamPriorityRange(least: Out<i32>, greatest: Out<i32>) -> Result {
@@ -210,13 +227,8 @@ fn hipMemGetAddressRange(start: Out<*mut c_void>, size: Out<usize>, address: usi
     start.put(bytes.start as _).and_then(|()| size.put(bytes.len()))
 }
 
-unsafe fn copy(
-    mut to: Side,
-    mut from: Side,
-    extent: Extent,
-    kind: hipMemcpyKind,
-    on: usize,
-) -> Result {
+/// A copy's target and source, with what its direction says of them.
+fn directed(mut to: Side, mut from: Side, kind: hipMemcpyKind) -> Result<(Side, Side)> {
     (from.on_device, to.on_device) = match kind {
         hipMemcpyHostToHost => (Some(false), Some(false)),
         hipMemcpyHostToDevice => (Some(false), Some(true)),
@@ -225,6 +237,11 @@ unsafe fn copy(
         hipMemcpyDefault => (None, None),
         _ => return Err(Code::Direction.because(format!("there is no direction {kind}"))),
     };
+    Ok((to, from))
+}
+
+unsafe fn copy(to: Side, from: Side, extent: Extent, kind: hipMemcpyKind, on: usize) -> Result {
+    let (to, from) = directed(to, from, kind)?;
     // SAFETY: the caller keeps pageable memory valid.
     unsafe { memory::copy(stream(on)?, to, from, extent) }
 }
@@ -359,4 +376,14 @@ fn hipKernelNameRef(kernel: usize) -> Result<*const c_char> {
     Ok(Kernel::get(kernel)?.name.as_ptr())
 }
 
-launch_function!(hipModuleLaunchKernel);
+fn hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+    blocks: Out<i32>,
+    kernel: usize,
+    threads: i32,
+    shared: usize,
+) -> Result {
+    blocks.put(Kernel::get(kernel)?.occupancy(threads, shared)?)
+}
+
+launch_function!(hipModuleLaunchKernel, cooperative: false, extra);
+launch_function!(hipModuleLaunchCooperativeKernel, cooperative: true);

@@ -2,17 +2,24 @@
 
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "CUDA's functions")]
 
+mod address_space;
+mod graph;
+
 use std::ffi::{c_char, c_void};
 use std::slice;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use unirt_cuda_sys::*;
-use unirt_sim_engine::{FromC, Kind, Memory, engine};
+use unirt_sim_engine::{Extent, FromC, Kind, Memory, engine};
 
-use crate::call::Out;
+use self::address_space::*;
+use self::graph::*;
+use crate::call::{Out, given};
 use crate::error::{Code, Codes, Result, require};
 use crate::model::Vendor;
-use crate::model::device::{Device, MAX_BLOCK, MAX_PITCH};
+use crate::model::device::{
+    Device, MAX_BLOCK, MAX_PITCH, MULTIPROCESSORS, RESIDENT_BLOCKS, RESIDENT_THREADS,
+};
 use crate::model::event::{self, Event};
 use crate::model::launch::Launch;
 use crate::model::memory::{self, Side};
@@ -116,15 +123,16 @@ fn cuDeviceGetAttribute(value: Out<i32>, which: CUdevice_attribute, device: CUde
         CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY
         | CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK
         | CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR => 64 << 10,
-        CU_DEVICE_ATTRIBUTE_WARP_SIZE | CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => 32,
+        CU_DEVICE_ATTRIBUTE_WARP_SIZE => 32,
+        CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR => RESIDENT_BLOCKS,
         CU_DEVICE_ATTRIBUTE_MAX_PITCH => MAX_PITCH as i32,
         CU_DEVICE_ATTRIBUTE_CLOCK_RATE | CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE => 1_000_000,
         CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT => memory::ALIGNMENT as i32,
-        CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT => 4,
+        CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT => MULTIPROCESSORS,
         CU_DEVICE_ATTRIBUTE_PCI_BUS_ID => device.pci_bus(),
         CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH => 5120,
         CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE => 50 << 20,
-        CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR => 2048,
+        CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR => RESIDENT_THREADS,
         CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT => 3,
         CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR => 9,
         CU_DEVICE_ATTRIBUTE_GPU_OVERLAP
@@ -135,6 +143,12 @@ fn cuDeviceGetAttribute(value: Out<i32>, which: CUdevice_attribute, device: CUde
         | CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED
         | CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY
         | CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS
+        | CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH
+        | CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED
+        | CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED
+        | CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED
+        | CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED
+        | CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED
         | CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM => 1,
         _ => 0,
     })
@@ -278,23 +292,39 @@ unsafe fn cuMemcpyAsync(to: usize, from: usize, size: usize, on: usize) -> Resul
     unsafe { memory::copy(stream(on)?, Side::at(to), Side::at(from), [size, 1, 1]) }
 }
 
-unsafe fn cuMemcpy2DAsync_v2(copy: Option<&CUDA_MEMCPY2D>, on: usize) -> Result {
-    let c = copy.ok_or_else(|| Code::Value.because("the description is null"))?;
-    let side = |kind, host: usize, device: CUdeviceptr, [x, y, pitch]: [usize; 3]| {
-        let (start, on_device) = match kind {
-            CU_MEMORYTYPE_HOST => (host, Some(false)),
-            CU_MEMORYTYPE_DEVICE => (device as usize, Some(true)),
-            CU_MEMORYTYPE_UNIFIED => (device as usize, None),
-            _ => return Err(Code::Value.because(format!("the memory type is {kind}"))),
-        };
-        Ok(Side { on_device, ..Side::pitched(start + y * pitch, pitch, x, c.WidthInBytes)? })
+/// One side of a copy, from its memory type with its two addresses, its origin, and its pitch and
+/// height. A single row needs no pitch, and a single slice no height.
+fn side(
+    (kind, host, device): (CUmemorytype, usize, CUdeviceptr),
+    [x, y, z]: [usize; 3],
+    [pitch, height]: [usize; 2],
+    [width, rows, slices]: Extent,
+) -> Result<Side> {
+    let (start, on_device) = match kind {
+        CU_MEMORYTYPE_HOST => (host, Some(false)),
+        CU_MEMORYTYPE_DEVICE => (device as usize, Some(true)),
+        CU_MEMORYTYPE_UNIFIED => (device as usize, None),
+        _ => return Err(Code::Value.because(format!("the memory type is {kind}"))),
     };
-    let to =
-        side(c.dstMemoryType, c.dstHost as _, c.dstDevice, [c.dstXInBytes, c.dstY, c.dstPitch])?;
-    let from =
-        side(c.srcMemoryType, c.srcHost as _, c.srcDevice, [c.srcXInBytes, c.srcY, c.srcPitch])?;
+    let is_flat = height == 0 && z + slices <= 1;
+    require!(is_flat || y + rows <= height, Value, "a height of {height} for {rows} rows at {y}");
+    let mut side = match pitch {
+        0 if y + rows <= 1 && z + slices <= 1 => Side::at(start + x),
+        _ => Side::pitched(start + (z * height + y) * pitch, pitch, x, width)?,
+    };
+    (side.on_device, side.region.slice_pitch) = (on_device, height * pitch);
+    Ok(side)
+}
+
+unsafe fn cuMemcpy2DAsync_v2(copy: Option<&CUDA_MEMCPY2D>, on: usize) -> Result {
+    let c = given(copy)?;
+    let extent = [c.WidthInBytes, c.Height, 1];
+    let to = (c.dstMemoryType, c.dstHost as _, c.dstDevice);
+    let to = side(to, [c.dstXInBytes, c.dstY, 0], [c.dstPitch, 0], extent)?;
+    let from = (c.srcMemoryType, c.srcHost as _, c.srcDevice);
+    let from = side(from, [c.srcXInBytes, c.srcY, 0], [c.srcPitch, 0], extent)?;
     // SAFETY: the caller keeps pageable memory valid.
-    unsafe { memory::copy(stream(on)?, to, from, [c.WidthInBytes, c.Height, 1]) }
+    unsafe { memory::copy(stream(on)?, to, from, extent) }
 }
 
 fn cuMemsetD8Async(to: usize, value: u8, count: usize, on: usize) -> Result {
@@ -331,6 +361,17 @@ fn cuStreamGetCtx(stream: usize, context: Out<CUcontext>) -> Result {
 
 fn cuStreamWaitEvent(on: usize, event: usize, flags: u32) -> Result {
     Event::get(event)?.hold(stream(on)?, flags)
+}
+
+/// The devices can neither wait for a cleared bit nor flush remote writes.
+fn cuStreamWaitValue32_v2(on: usize, at: usize, value: u32, flags: u32) -> Result {
+    let test: fn(u32, u32) -> bool = match flags {
+        CU_STREAM_WAIT_VALUE_GEQ => |word, value| word.wrapping_sub(value).cast_signed() >= 0,
+        CU_STREAM_WAIT_VALUE_EQ => |word, value| word == value,
+        CU_STREAM_WAIT_VALUE_AND => |word, value| word & value != 0,
+        _ => return Err(Code::NotSupported.because(format!("the flags are {flags:#x}"))),
+    };
+    memory::wait_for(stream(on)?, at, move |word| test(word, value))
 }
 
 fn cuStreamQuery(on: usize) -> Result {
@@ -453,4 +494,14 @@ fn cuFuncGetParamInfo(kernel: usize, index: usize, offset: Out<usize>, size: Out
     offset.put(parameter.offset)
 }
 
-launch_function!(cuLaunchKernel);
+fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
+    blocks: Out<i32>,
+    kernel: usize,
+    threads: i32,
+    shared: usize,
+) -> Result {
+    blocks.put(Kernel::get(kernel)?.occupancy(threads, shared)?)
+}
+
+launch_function!(cuLaunchKernel, cooperative: false, extra);
+launch_function!(cuLaunchCooperativeKernel, cooperative: true);
