@@ -249,17 +249,23 @@ impl Api for Library {
             Ok(Some(CStr::from_ptr(name).into()))
         }
     }
-    unsafe fn launch(
-        &self,
-        stream: Handle,
-        function: Handle,
-        &Shape { grid: [gx, gy, gz], group: [x, y, z], local_memory: local }: &Shape,
-        arguments: *mut *mut c_void,
-    ) -> Result {
-        let (function, stream, extra) = (function as _, stream as _, null_mut());
-        call!(self.cuLaunchKernel(function, gx, gy, gz, x, y, z, local, stream, arguments, extra))
+    unsafe fn launch(&self, stream: Handle, launch: &Launch) -> Result {
+        let Launch { grid: [gx, gy, gz], group: [x, y, z], local_memory: local, .. } = *launch;
+        let (function, on, given) = (launch.function as _, stream as _, launch.arguments);
+        call!(self.cuLaunchKernel(function, gx, gy, gz, x, y, z, local, on, given, null_mut()))
+    }
+    unsafe fn launch_together(&self, stream: Handle, launch: &Launch) -> Result {
+        let Launch { grid: [gx, gy, gz], group: [x, y, z], local_memory: local, .. } = *launch;
+        let (function, on, given) = (launch.function as _, stream as _, launch.arguments);
+        call!(self.cuLaunchCooperativeKernel(function, gx, gy, gz, x, y, z, local, on, given))
+    }
+    unsafe fn occupancy(&self, function: Handle, items: c_int, local: usize) -> Result<c_int> {
+        call!(self.cuOccupancyMaxActiveBlocksPerMultiprocessor(_, function as _, items, local))
     }
 
+    unsafe fn follow_word(&self, stream: Handle, word: usize, value: u32) -> Result {
+        call!(self.cuStreamWaitValue32_v2(stream as _, word as _, value, CU_STREAM_WAIT_VALUE_GEQ))
+    }
     unsafe fn functions(&self, module: Handle) -> Result<Option<Vec<Handle>>> {
         let both = self.table.cuModuleGetFunctionCount.zip(self.table.cuModuleEnumerateFunctions);
         let (Some((count_of, list)), mut count) = (both, 0) else { return Ok(None) };

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use unirt_cuda_sys::*;
 use unirt_runtime::Result;
-use unirt_stream::{Description, call, text};
+use unirt_stream::{Description, Features, call, has, text, truth};
 
 use crate::library::Library;
 
@@ -55,5 +55,30 @@ pub fn describe(cuda: &Library, index: c_int) -> Result<Description> {
         concurrent_managed: has(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)?,
         reaches_pageable:   has(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS)?,
         host_atomics:       has(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED)?,
+        features:           features(cuda, device),
     })
+}
+
+#[rustfmt::skip]
+fn features(cuda: &Library, device: CUdevice) -> Features {
+    let can = |name| call!(cuda.cuDeviceGetAttribute(_, name, device)).is_ok_and(truth);
+    Features {
+        graphs: has!(cuda: cuGraphCreate cuGraphDestroy cuGraphAddKernelNode_v2 cuGraphAddEmptyNode
+            cuGraphAddChildGraphNode cuGraphInstantiateWithFlags cuGraphExecDestroy cuGraphLaunch),
+        virtual_memory: can(CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)
+            && has!(cuda: cuMemGetAllocationGranularity cuMemAddressReserve cuMemAddressFree
+                cuMemCreate cuMemRelease cuMemMap cuMemUnmap cuMemSetAccess),
+        shares_physical: can(CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED)
+            && has!(cuda: cuMemExportToShareableHandle cuMemImportFromShareableHandle),
+        // The header names this attribute for memory too.
+        shares_memory: can(CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED)
+            && has!(cuda: cuIpcGetMemHandle cuIpcOpenMemHandle_v2 cuIpcCloseMemHandle),
+        registers: can(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED)
+            && can(CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM)
+            && has!(cuda: cuMemHostRegister_v2 cuMemHostUnregister),
+        registers_read_only: can(CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED),
+        cooperative: can(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH)
+            && has!(cuda: cuLaunchCooperativeKernel cuOccupancyMaxActiveBlocksPerMultiprocessor),
+        word_waits: has!(cuda: cuStreamWaitValue32_v2),
+    }
 }

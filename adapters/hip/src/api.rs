@@ -234,15 +234,17 @@ impl Api for Library {
             Ok(name.filter(|name| !name.is_null()).map(|name| CStr::from_ptr(name).into()))
         }
     }
-    unsafe fn launch(
-        &self,
-        stream: Handle,
-        function: Handle,
-        shape: &Shape,
-        given: *mut *mut c_void,
-    ) -> Result {
-        let Shape { grid: [gx, gy, gz], group: [x, y, z], local_memory: local } = *shape;
-        let (function, on, extra) = (function as _, stream as _, null_mut());
-        call!(self.hipModuleLaunchKernel(function, gx, gy, gz, x, y, z, local, on, given, extra))
+    unsafe fn launch(&self, stream: Handle, launch: &Launch) -> Result {
+        let Launch { grid: [gx, gy, gz], group: [x, y, z], local_memory: local, .. } = *launch;
+        let (kernel, on, given) = (launch.function as _, stream as _, launch.arguments);
+        call!(self.hipModuleLaunchKernel(kernel, gx, gy, gz, x, y, z, local, on, given, null_mut()))
+    }
+    unsafe fn launch_together(&self, stream: Handle, launch: &Launch) -> Result {
+        let Launch { grid: [gx, gy, gz], group: [x, y, z], local_memory: local, .. } = *launch;
+        let (kernel, on, given) = (launch.function as _, stream as _, launch.arguments);
+        call!(self.hipModuleLaunchCooperativeKernel(kernel, gx, gy, gz, x, y, z, local, on, given))
+    }
+    unsafe fn occupancy(&self, kernel: Handle, items: c_int, local: usize) -> Result<c_int> {
+        call!(self.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(_, kernel as _, items, local))
     }
 }

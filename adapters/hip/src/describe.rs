@@ -2,9 +2,9 @@
 
 use std::ffi::c_int;
 
-use unirt_hip_sys::hipDeviceProp_tR0600;
+use unirt_hip_sys::*;
 use unirt_runtime::Result;
-use unirt_stream::{Description, call, text};
+use unirt_stream::{Description, Features, call, has, text, truth};
 
 use crate::library::Library;
 
@@ -46,5 +46,27 @@ pub fn describe(hip: &Library, device: c_int) -> Result<Description> {
         concurrent_managed:   it.concurrentManagedAccess != 0,
         reaches_pageable:     it.pageableMemoryAccess != 0,
         host_atomics:         it.hostNativeAtomicSupported != 0,
+        features:             features(hip, device, &it),
     })
+}
+
+#[rustfmt::skip]
+fn features(hip: &Library, device: c_int, it: &hipDeviceProp_tR0600) -> Features {
+    let maps = hipDeviceAttributeVirtualMemoryManagementSupported;
+    Features {
+        graphs: has!(hip: hipGraphCreate hipGraphDestroy hipGraphAddKernelNode hipGraphAddEmptyNode
+            hipGraphAddChildGraphNode hipGraphInstantiateWithFlags hipGraphExecDestroy hipGraphLaunch),
+        virtual_memory: call!(hip.hipDeviceGetAttribute(_, maps, device)).is_ok_and(truth)
+            && has!(hip: hipMemGetAllocationGranularity hipMemAddressReserve hipMemAddressFree
+                hipMemCreate hipMemRelease hipMemMap hipMemUnmap hipMemSetAccess),
+        shares_physical: has!(hip: hipMemExportToShareableHandle hipMemImportFromShareableHandle),
+        shares_memory: has!(hip: hipIpcGetMemHandle hipIpcOpenMemHandle hipIpcCloseMemHandle),
+        registers: truth(it.hostRegisterSupported) && truth(it.canUseHostPointerForRegisteredMem)
+            && has!(hip: hipHostRegister hipHostUnregister),
+        registers_read_only: truth(it.hostRegisterReadOnlySupported),
+        cooperative: truth(it.cooperativeLaunch) && has!(hip: hipModuleLaunchCooperativeKernel
+            hipModuleOccupancyMaxActiveBlocksPerMultiprocessor),
+        // HIP waits only for memory of a special kind.
+        word_waits: false,
+    }
 }

@@ -1,7 +1,9 @@
 //! The HIP adapter: AMD's runtime, under the model of `unirt-stream`.
 
+mod addresses;
 mod api;
 mod describe;
+mod graphs;
 mod library;
 
 unirt_stream::stream_adapter! {

@@ -27,6 +27,7 @@ impl Library {
             maker_id: 0x1002,
             dialect: Dialect::Hip,
             records_pending: false,
+            changes_running_graphs: false,
             version: [0; 2],
         };
         let mut hip = Self { table, facts };
@@ -58,10 +59,11 @@ impl Library {
 fn status(code: hipError_t) -> Status {
     match code {
         hipErrorInvalidValue | hipErrorInvalidHandle | hipErrorInvalidDevicePointer
-        | hipErrorInvalidPitchValue | hipErrorInvalidConfiguration => Status::ERROR_INVALID_VALUE,
+        | hipErrorInvalidPitchValue | hipErrorInvalidConfiguration
+        | hipErrorHostMemoryAlreadyRegistered => Status::ERROR_INVALID_VALUE,
         hipErrorNotInitialized | hipErrorDeinitialized => Status::ERROR_UNINITIALIZED,
         hipErrorOutOfMemory => Status::ERROR_OUT_OF_DEVICE_MEMORY,
-        hipErrorLaunchOutOfResources => Status::ERROR_OUT_OF_RESOURCES,
+        hipErrorLaunchOutOfResources | hipErrorCooperativeLaunchTooLarge => Status::ERROR_OUT_OF_RESOURCES,
         hipErrorInvalidDevice => Status::ERROR_INVALID_DEVICE,
         hipErrorInvalidContext | hipErrorContextIsDestroyed => Status::ERROR_INVALID_CONTEXT,
         hipErrorNotSupported | hipErrorPeerAccessUnsupported => Status::ERROR_UNSUPPORTED_FEATURE,

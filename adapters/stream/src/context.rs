@@ -3,16 +3,18 @@
 //! All contexts use the devices' primary contexts, as the vendors' own libraries do, so memory and
 //! streams pass freely between them.
 
-use std::{ffi::CString, sync::Arc};
+use std::{collections::HashMap, ffi::CString, sync::Arc};
 
+use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
     driver::{self, Import, Interop, Native, QueueClaims},
     ur_api::{Command, NativeHandle, QueueFlags},
 };
+use unirt_system::descriptors::Loan;
 
 use crate::{
-    Device, Event, Kernel, Module, Ordinal, Platform, Queue, Vendor,
+    Device, Event, Handle, Kernel, Module, Ordinal, Platform, Queue, Vendor,
     clock::Clock,
     stream::{Pool, Stream},
 };
@@ -22,12 +24,14 @@ pub struct Context {
     pub(crate) devices: Arc<[Device]>,
     /// For each device, what its queues share.
     supplies: Vec<(Arc<Pool>, Arc<Clock>)>,
+    /// The physical memory that other processes may open.
+    pub(crate) loans: Mutex<HashMap<Handle, Loan>>,
 }
 
 impl Context {
     fn of(devices: &[Device]) -> Self {
         let supplies = devices.iter().map(|device| (Pool::new(device, false), Clock::of(device)));
-        Self { devices: devices.into(), supplies: supplies.collect() }
+        Self { devices: devices.into(), supplies: supplies.collect(), loans: Mutex::default() }
     }
 
     /// The device for calls that need some device to be current, and for handles that name none.

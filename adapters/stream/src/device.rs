@@ -22,6 +22,7 @@ use crate::{
     clock::{Clock, Timeline},
     memory::Managed,
     properties,
+    shared_event::Gates,
 };
 
 /// A device. It lasts as long as the process.
@@ -37,6 +38,7 @@ pub struct Gpu {
     pub(crate) sub_group_widths: Vec<u32>,
     pub(crate) managed: Mutex<Managed>,
     pub(crate) timeline: Timeline,
+    pub(crate) gates: Gates,
     targets: Vec<&'static CStr>,
     /// Starting takes a good part of a second and of the memory, so it waits for the first use.
     started: OnceLock<Handle>,
@@ -91,6 +93,7 @@ impl Gpu {
             sub_group_widths: kind.sub_group_widths().into_iter().rev().collect(),
             managed: Mutex::default(),
             timeline: Timeline::default(),
+            gates: Gates::default(),
             targets: native.into_iter().chain(spirv).collect(),
             started: OnceLock::new(),
             starting: Mutex::new(()),
@@ -140,6 +143,11 @@ impl Gpu {
         destroy(self.api)
     }
 
+    /// Likewise, where it is no failure if the device or the driver has gone first.
+    pub(crate) fn give_back(&self, destroy: impl FnOnce(&dyn Api) -> Result) -> Result {
+        unless_gone(self.release(destroy))
+    }
+
     /// Destroys something that work in flight does not need. There is nobody to tell of a failure.
     pub(crate) fn discard(&self, destroy: impl FnOnce(&dyn Api) -> Result) {
         let _ = self.release(destroy);
@@ -159,23 +167,29 @@ pub(crate) fn done_at_exit(waited: Result) -> Result {
     )
 }
 
+/// A device that has failed, or a driver that has shut down at exit, runs and holds nothing any more.
+fn unless_gone(result: Result) -> Result {
+    let gone = [Status::ERROR_DEVICE_LOST, Status::ERROR_UNINITIALIZED];
+    result.or_else(|error| if gone.contains(&error.status()) { Ok(()) } else { Err(error) })
+}
+
+/// Waits until the devices have finished the work that they have now.
+pub(crate) fn wait_for_work(devices: &[Device]) -> Result {
+    require!(
+        !workers::in_host_task(),
+        ERROR_INVALID_OPERATION,
+        "the call waits for the device, which is waiting for this host task"
+    );
+    let mut started = devices.iter().filter(|device| device.started.get().is_some());
+    started.try_for_each(|device| unless_gone(twice(|| device.with(|api| api.finish_device()))))
+}
+
 /// Runs `release` once the devices have finished the work that they have now.
 pub(crate) fn after_work(
     devices: Arc<[Device]>,
     release: impl FnOnce() -> Result + Send + 'static,
 ) -> Result {
-    let release = move || {
-        // A device that has failed, or a driver that has shut down at exit, runs nothing any more.
-        let gone = [Status::ERROR_DEVICE_LOST, Status::ERROR_UNINITIALIZED];
-        let excuse = |result: Result| match result {
-            Err(error) if gone.contains(&error.status()) => Ok(()),
-            result => result,
-        };
-        for device in devices.iter().filter(|device| device.started.get().is_some()) {
-            excuse(twice(|| device.with(|api| api.finish_device())))?;
-        }
-        excuse(release())
-    };
+    let release = move || wait_for_work(&devices).and_then(|()| unless_gone(release()));
     if workers::in_host_task() {
         // That work includes this very task.
         workers::run(Box::new(|| drop(release())));

@@ -5,12 +5,16 @@ use std::sync::Arc;
 use unirt_runtime::{
     Result,
     driver::{self, Import, Native, Notify},
-    support::watch::{self, Watched},
+    support::{
+        signals::Signal,
+        watch::{self, Watched},
+    },
     ur_api::{EventStatus, NativeHandle, ProfilingInfo},
 };
 
 use crate::{
     clock::{Anchor, Clock},
+    shared_event,
     stream::{Mark, Pool, Position, Stream},
 };
 
@@ -19,10 +23,16 @@ use crate::{
 pub struct Event(Arc<Completion>);
 
 struct Completion {
-    end: Mark,
-    /// Unknown for the application's own event.
+    end: End,
+    /// Unknown for the application's own event, and for a signal.
     position: Option<Position>,
     start: Option<Start>,
+}
+
+enum End {
+    Mark(Mark),
+    /// Of a shared event. The driver knows nothing of it, so it holds no stream up until one follows it.
+    Signal(Signal),
 }
 
 /// The start of a command on a profiling queue.
@@ -41,19 +51,35 @@ impl Start {
 
 impl Event {
     pub(crate) fn new(end: Mark, position: Position, start: Option<Start>) -> Self {
-        Self(Arc::new(Completion { end, position: Some(position), start }))
+        Self(Arc::new(Completion { end: End::Mark(end), position: Some(position), start }))
     }
 
     /// # Safety
     /// As for [`Mark::import`].
     pub(crate) unsafe fn import(pool: &Arc<Pool>, event: Import) -> Self {
         // SAFETY: the caller's promise.
-        let end = unsafe { Mark::import(pool, event) };
+        let end = End::Mark(unsafe { Mark::import(pool, event) });
         Self(Arc::new(Completion { end, position: None, start: None }))
     }
 
-    pub(crate) fn end(&self) -> &Mark {
-        &self.0.end
+    pub(crate) fn of_signal(signal: Signal) -> Self {
+        Self(Arc::new(Completion { end: End::Signal(signal), position: None, start: None }))
+    }
+
+    /// Holds a stream's later work back until the event. The stream's device is current.
+    #[inline]
+    pub(crate) fn hold(&self, stream: &Stream) -> Result {
+        match &self.0.end {
+            End::Mark(mark) => stream.follow(mark),
+            End::Signal(signal) => shared_event::follow(stream, signal.clone()),
+        }
+    }
+
+    fn is_done(&self) -> Result<bool> {
+        match &self.0.end {
+            End::Mark(mark) => mark.is_done(),
+            End::Signal(signal) => signal.is_over(),
+        }
     }
 
     pub(crate) fn position(&self) -> Option<Position> {
@@ -63,7 +89,7 @@ impl Event {
 
 impl Watched for Event {
     fn is_pending(&self) -> bool {
-        matches!(self.end().is_done(), Ok(false))
+        matches!(self.is_done(), Ok(false))
     }
 
     fn place(&self) -> Option<(u64, u64)> {
@@ -73,11 +99,17 @@ impl Watched for Event {
 
 impl Native for Event {
     fn native(&self) -> NativeHandle {
-        self.end().handle
+        match &self.0.end {
+            End::Mark(mark) => mark.handle,
+            End::Signal(_) => Arc::as_ptr(&self.0).addr(),
+        }
     }
 
     fn expose(&self) -> NativeHandle {
-        self.end().expose()
+        match &self.0.end {
+            End::Mark(mark) => mark.expose(),
+            End::Signal(_) => 0,
+        }
     }
 }
 
@@ -85,23 +117,26 @@ impl Native for Event {
 unsafe impl driver::Event for Event {
     fn status(&self) -> Result<EventStatus> {
         Ok(match &self.0.start {
-            _ if self.end().is_done()? => EventStatus::COMPLETE,
+            _ if self.is_done()? => EventStatus::COMPLETE,
             Some(start) if start.mark.is_done()? => EventStatus::RUNNING,
             _ => EventStatus::SUBMITTED,
         })
     }
 
     fn wait(&self) -> Result {
-        self.end().finish()
+        match &self.0.end {
+            End::Mark(mark) => mark.finish(),
+            End::Signal(signal) => signal.wait(),
+        }
     }
 
     fn time(&self, moment: ProfilingInfo) -> Result<u64> {
-        let Some(start) = &self.0.start else {
+        let (Some(start), End::Mark(end)) = (&self.0.start, &self.0.end) else {
             fail!(ERROR_PROFILING_INFO_NOT_AVAILABLE, "the event's queue does not profile")
         };
         let is_early = [ProfilingInfo::COMMAND_QUEUED, ProfilingInfo::COMMAND_SUBMIT];
         let is_early = is_early.contains(&moment);
-        if !self.end().is_done()? {
+        if !self.is_done()? {
             require!(is_early, ERROR_PROFILING_INFO_NOT_AVAILABLE, "the command has not completed");
             return Ok(start.submitted);
         }
@@ -110,7 +145,7 @@ unsafe impl driver::Event for Event {
             _ if is_early => start.submitted.min(started),
             ProfilingInfo::COMMAND_START => started,
             // From the start, so that a duration is exact however long the command had to wait.
-            _ => started + self.end().since(&start.mark)?,
+            _ => started + end.since(&start.mark)?,
         })
     }
 

@@ -101,7 +101,7 @@ impl Function {
         Ok(self.module.gpu.with(|api| unsafe { api.attribute(self.handle, name) })?.max(0) as usize)
     }
 
-    fn translated(&self) -> Option<&abi::Kernel> {
+    pub fn translated(&self) -> Option<&abi::Kernel> {
         match &self.convention {
             Convention::Translated(kernel) => Some(kernel),
             Convention::Native { .. } => None,
@@ -213,6 +213,10 @@ unsafe impl<D: Vendor> driver::Kernel<D> for Kernel {
             KernelSubGroupInfo::SUB_GROUP_SIZE_INTEL => required.unwrap_or(0),
             _ => 0,
         })
+    }
+
+    fn cooperative_groups(&self, device: &Device, group: [usize; 3], local: usize) -> Result<u32> {
+        self.on(device)?.cooperative_groups(group, local)
     }
 
     /// A kernel reaches all memory as it is.

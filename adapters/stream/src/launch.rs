@@ -16,9 +16,9 @@ use unirt_runtime::{
 use unirt_translate::gpu::{self as abi, LOCAL_ALIGN, MAX_BLOCK};
 
 use crate::{
-    Handle, Shape, Vendor,
+    Handle, Launch, Step, Vendor,
+    command::Sink,
     kernel::{Convention, Function},
-    stream::Stream,
 };
 
 /// Up to this many parameters of a native kernel need no heap.
@@ -59,17 +59,61 @@ impl Passed<'_> {
     }
 }
 
+/// Starts one grid.
+///
+/// # Safety
+/// As for [`Sink::add`].
+#[inline(always)]
+unsafe fn run(sink: &impl Sink, range: &Range, launch: &Launch) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if range.cooperative {
+            return sink.gpu().api.launch_together(sink.stream()?.handle, launch);
+        }
+        sink.add(Step::Launch(launch))
+    }
+}
+
 impl Function {
+    /// How many work-groups run at once, with this much local memory besides the kernel's own. So
+    /// many are always one grid, whatever their shape.
+    pub fn cooperative_groups(&self, group: [usize; 3], local_memory: usize) -> Result<u32> {
+        let (gpu, own) = (self.module.gpu, self.translated().map_or(0, |it| it.dynamic_local));
+        let (about, bytes) = (&gpu.about, own.saturating_add(local_memory as u64));
+        let items = group.into_iter().fold(1, usize::saturating_mul);
+        let room = about.local_memory.saturating_sub(self.static_local);
+        if !(1..=self.max_group).contains(&items) || bytes > room as u64 {
+            return Ok(0);
+        }
+        let _current = gpu.enter()?;
+        let bytes = self.reserve(Locals(bytes))? as usize;
+        let mut most = about.max_grid.into_iter().fold(about.max_grid_items / items, usize::min);
+        for function in self.variants() {
+            // SAFETY: the function is live.
+            let each = unsafe { gpu.api.occupancy(function, items as _, bytes) }?;
+            most = most.min(each.max(0) as usize * about.compute_units as usize);
+        }
+        Ok(most as u32)
+    }
+
+    /// The functions that a launch may run.
+    fn variants(&self) -> impl Iterator<Item = Handle> {
+        std::iter::once(self.handle).chain(match self.convention {
+            Convention::Native { with_offset, .. } => with_offset,
+            Convention::Translated(_) => None,
+        })
+    }
+
     /// # Safety
     /// The addresses among the arguments stay valid until the kernel completes.
     #[inline]
     pub unsafe fn launch<D: Vendor>(
         &self,
-        stream: &Stream,
+        sink: &impl Sink,
         range: &Range,
         arguments: &[Argument<D>],
     ) -> Result {
-        let (about, most_items) = (&stream.gpu.about, stream.gpu.about.max_grid_items);
+        let (about, most_items) = (&sink.gpu().about, sink.gpu().about.max_grid_items);
         let group = range.local.unwrap_or_else(|| {
             let (sides, width) = (about.max_group_sides, about.width as usize);
             grid::choose_group(range.global, self.max_group, sides, width)
@@ -89,11 +133,11 @@ impl Function {
         unsafe {
             match &self.convention {
                 Convention::Translated(kernel) => {
-                    self.launch_translated(stream, kernel, range, &plan, arguments)
+                    self.launch_translated(sink, kernel, range, &plan, arguments)
                 }
                 Convention::Native { sizes, with_offset } => {
                     let (sizes, with_offset) = (sizes.as_deref(), *with_offset);
-                    self.launch_native(stream, (sizes, with_offset), range, &plan, arguments)
+                    self.launch_native(sink, (sizes, with_offset), range, &plan, arguments)
                 }
             }
         }
@@ -140,12 +184,8 @@ impl Function {
             "with padding, the launch needs {needed} bytes of local memory; the device has {most}"
         );
         if needed > gpu.about.default_local_memory as u64 && !self.has_all_local.load(Acquire) {
-            let variant = match self.convention {
-                Convention::Native { with_offset, .. } => with_offset,
-                Convention::Translated(_) => None,
-            };
             // All at once, so that no thread lowers the limit under another.
-            for function in std::iter::once(self.handle).chain(variant) {
+            for function in self.variants() {
                 // SAFETY: both functions are live.
                 unsafe { gpu.api.allow_local_memory(function, (most - self.static_local) as _) }?;
             }
@@ -157,20 +197,12 @@ impl Function {
     #[inline]
     unsafe fn launch_translated<D: Vendor>(
         &self,
-        stream: &Stream,
+        sink: &impl Sink,
         kernel: &abi::Kernel,
         range: &Range,
         plan: &Plan,
         arguments: &[Argument<D>],
     ) -> Result {
-        if let Some(required) = kernel.required_sub_group {
-            let (name, width) = (&self.name, stream.gpu.about.width);
-            require!(
-                stream.gpu.sub_group_widths.contains(&required),
-                ERROR_INVALID_WORK_GROUP_SIZE,
-                "{name:?} requires sub-groups of {required}, which a device of {width} lanes lacks"
-            );
-        }
         let mut room = MaybeUninit::<[u128; MAX_BLOCK as usize / 16]>::uninit();
         let (start, size) = (room.as_mut_ptr().cast::<u8>(), kernel.block_size.min(MAX_BLOCK));
         // SAFETY: that much lies within the room.
@@ -194,26 +226,28 @@ impl Function {
         let (group, local_memory) = (plan.group.map(|side| side as u32), self.reserve(locals)?);
         let wide = |sides: [usize; 3]| sides.map(|side| side as u64);
         for (first, grid) in grid::split(plan.groups, plan.max_grid) {
-            let launch = abi::Launch {
+            let header = abi::Launch {
                 global_offset: wide(range.offset),
                 group_count: wide(plan.groups),
                 first_group: wide(first),
                 dimensions: range.dimensions.into(),
             };
-            let (shape, mut block) = (Shape { grid, group, local_memory }, start.cast());
+            let mut block = start.cast();
+            let (function, arguments) = (self.handle, &raw mut block);
             // SAFETY: the block starts with room for this, and is the kernel's one parameter.
             unsafe {
-                start.cast::<abi::Launch>().write(launch);
-                stream.gpu.api.launch(stream.handle, self.handle, &shape, &raw mut block)?;
+                start.cast::<abi::Launch>().write(header);
+                run(sink, range, &Launch { function, grid, group, local_memory, arguments })?;
             }
         }
         Ok(())
     }
 
-    /// SYCL compilers make a local argument an offset into dynamic local memory.
+    /// SYCL compilers make a local argument an offset into dynamic local memory, and look for the
+    /// scratch memory at its start.
     unsafe fn launch_native<D: Vendor>(
         &self,
-        stream: &Stream,
+        sink: &impl Sink,
         (sizes, with_offset): (Option<&[usize]>, Option<Handle>),
         range: &Range,
         plan: &Plan,
@@ -234,7 +268,8 @@ impl Function {
             range.offset
         );
 
-        let (mut locals, mut passed) = (Locals(0), SmallVec::<[_; INLINE_PARAMETERS]>::new());
+        let mut locals = Locals(range.scratch as u64);
+        let mut passed = SmallVec::<[_; INLINE_PARAMETERS]>::new();
         for argument @ (index, _) in arguments.iter().enumerate() {
             let size = sizes.and_then(|sizes| sizes.get(index).copied());
             // An array's size is a multiple of what its elements are aligned to.
@@ -247,10 +282,10 @@ impl Function {
         let mut addresses = SmallVec::<[_; INLINE_PARAMETERS + 1]>::from_iter(addresses);
 
         let [grid, group] = [groups, group].map(|sides| sides.map(|side| side as u32));
-        let shape = Shape { grid, group, local_memory: self.reserve(locals)? };
-        let function = variant.unwrap_or(self.handle);
+        let (function, local_memory) = (variant.unwrap_or(self.handle), self.reserve(locals)?);
+        let arguments = addresses.as_mut_ptr();
         // SAFETY: the arguments suit the parameters where those are known; else UR has the
         // application see to that.
-        unsafe { stream.gpu.api.launch(stream.handle, function, &shape, addresses.as_mut_ptr()) }
+        unsafe { run(sink, range, &Launch { function, grid, group, local_memory, arguments }) }
     }
 }

@@ -1,17 +1,21 @@
 //! The model that CUDA and HIP share: streams, events, addresses and modules. A vendor's crate
 //! implements [`Api`] and calls [`stream_adapter!`]; everything else is here.
 //!
-//! A `queue` orders commands on its `stream`s, and hands them to `transfer` or to a `kernel`. What
-//! must run on the host and may call UR, as callbacks do, goes to the runtime's `workers`.
+//! A `queue` orders commands on its `stream`s, and a `graph` records them. For both, `command` turns
+//! each into steps, by way of `transfer` or `launch`. What must run on the host and may call UR, as
+//! callbacks do, goes to the runtime's `workers`.
 
 #[macro_use]
 extern crate unirt_runtime;
 
+mod address_space;
 mod api;
 mod clock;
+mod command;
 mod context;
 mod device;
 mod event;
+mod graph;
 mod kernel;
 mod launch;
 mod memory;
@@ -19,6 +23,7 @@ mod platform;
 mod program;
 mod properties;
 mod queue;
+mod shared_event;
 mod stream;
 mod table;
 mod transfer;
@@ -34,6 +39,7 @@ pub use self::{
     platform::{Platform, discover},
     program::Module,
     queue::Queue,
+    table::{Required, absent},
 };
 pub use unirt_translate::gpu::Dialect;
 

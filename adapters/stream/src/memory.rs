@@ -3,14 +3,14 @@
 use std::{collections::HashMap, ptr::NonNull};
 
 use unirt_runtime::{
-    Result,
-    driver::{self, Allocation, UsmRequest},
+    Error, Result,
+    driver::{self, AddressSpace, Allocation, Sharing, UsmRequest},
     ur_api::{Status, UsmType},
 };
 
 use crate::{
     Context, Device, Vendor,
-    device::{after_work, twice},
+    device::{after_work, twice, wait_for_work},
 };
 
 /// A device's managed allocations.
@@ -36,22 +36,37 @@ impl Managed {
         );
         Ok(())
     }
+
+    /// Checks that other memory of this size leaves room for the managed.
+    pub fn leave_room(&self, device: Device, size: usize) -> Result {
+        if self.total > 0 { self.require_room(device, size) } else { Ok(()) }
+    }
+}
+
+/// The memory that the driver gave.
+pub fn pointer(address: usize) -> Result<NonNull<u8>> {
+    NonNull::new(address as *mut u8)
+        .ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "the driver gave no memory"))
+}
+
+/// The drivers have one code for want of memory, wherever it is.
+fn on_host(error: Error) -> Error {
+    match error.status() {
+        Status::ERROR_OUT_OF_DEVICE_MEMORY => error.with_status(Status::ERROR_OUT_OF_HOST_MEMORY),
+        _ => error,
+    }
 }
 
 fn allocate(device: Device, kind: UsmType, size: usize) -> Result<usize> {
     let _current = device.enter()?;
     if kind == UsmType::HOST {
-        return device.api.allocate(kind, size).map_err(|error| match error.status() {
-            Status::ERROR_OUT_OF_DEVICE_MEMORY => {
-                error.with_status(Status::ERROR_OUT_OF_HOST_MEMORY)
-            }
-            _ => error,
-        });
+        return device.api.allocate(kind, size).map_err(on_host);
     }
     let mut managed = device.managed.lock();
-    if kind == UsmType::SHARED || managed.total > 0 {
-        managed.require_room(device, size)?;
-    }
+    match kind {
+        UsmType::SHARED => managed.require_room(device, size),
+        _ => managed.leave_room(device, size),
+    }?;
     let base = device.api.allocate(kind, size)?;
     if kind == UsmType::SHARED {
         managed.sizes.insert(base, size);
@@ -82,9 +97,7 @@ unsafe fn free(device: Device, kind: UsmType, base: usize) -> Result {
 unsafe impl<D: Vendor> driver::Memory<D> for Context {
     fn allocate(&self, request: &UsmRequest<D>) -> Result<NonNull<u8>> {
         let device = request.device.map_or(self.first(), |device| device);
-        let base = allocate(device, request.kind, request.size)?;
-        NonNull::new(base as *mut u8)
-            .ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "the driver gave no memory"))
+        pointer(allocate(device, request.kind, request.size)?)
     }
 
     unsafe fn free(&self, base: NonNull<u8>) -> Result {
@@ -104,5 +117,26 @@ unsafe impl<D: Vendor> driver::Memory<D> for Context {
 
     fn find(&self, address: NonNull<u8>) -> Result<Option<Allocation>> {
         self.first().with(|api| api.find(address.as_ptr() as usize))
+    }
+
+    fn address_space(&self) -> Option<&dyn AddressSpace<D>> {
+        self.has_virtual_memory().then_some(self)
+    }
+
+    fn sharing(&self) -> Option<&dyn Sharing<D>> {
+        Some(self)
+    }
+
+    unsafe fn register(&self, start: NonNull<u8>, size: usize, read_only: bool) -> Result {
+        let (device, start) = (self.first(), start.addr().get());
+        let read_only = read_only && device.about.features.registers_read_only;
+        // SAFETY: the caller's promise.
+        device.with(|api| unsafe { api.register(start, size, read_only) }).map_err(on_host)
+    }
+
+    unsafe fn unregister(&self, start: NonNull<u8>) -> Result {
+        wait_for_work(&self.devices)?;
+        // SAFETY: the caller's promise, and the work has finished.
+        self.first().give_back(|api| unsafe { api.unregister(start.addr().get()) })
     }
 }

@@ -4,8 +4,8 @@ use unirt_runtime::{
     Personality, Property, Result,
     ur_api::{
         DeviceExecCapabilityFlags, DeviceFpCapabilityFlags as Fp, DeviceInfo as I,
-        DeviceLocalMemType, DeviceMemCacheType, MemoryOrderCapabilityFlags,
-        MemoryScopeCapabilityFlags, QueueFlags,
+        DeviceLocalMemType, DeviceMemCacheType, KernelLaunchPropertiesFlags as Launches,
+        MemoryOrderCapabilityFlags, MemoryScopeCapabilityFlags, QueueFlags,
     },
 };
 use unirt_translate::gpu as abi;
@@ -51,6 +51,7 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         Personality::Native => about.max_grid,
         Personality::Spirv => [usize::MAX; 3],
     };
+    let (features, shares) = (&about.features, unirt_system::descriptors::ARE_SHARED);
     Ok(Some(match name {
         I::NAME             => Property::text(&about.name),
         I::VENDOR           => Property::text(facts.maker),
@@ -72,6 +73,19 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         | I::ENQUEUE_HOST_TASK_SUPPORT_EXP            => Property::of(true),
         I::ERROR_CORRECTION_SUPPORT                   => Property::of(about.corrects_errors),
         I::HOST_UNIFIED_MEMORY | I::IS_INTEGRATED_GPU => Property::of(about.integrated),
+
+        I::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP => Property::of(features.graphs),
+        I::VIRTUAL_MEMORY_SUPPORT              => Property::of(features.virtual_memory),
+        I::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP => Property::of(features.registers),
+        I::IPC_MEMORY_SUPPORT_EXP              => Property::of(features.shares_memory),
+        I::IPC_EVENT_SUPPORT_EXP               => Property::of(shares),
+        I::IPC_PHYSICAL_MEMORY_SUPPORT_EXP     => {
+            Property::of(shares && features.virtual_memory && features.shares_physical)
+        }
+        I::KERNEL_LAUNCH_CAPABILITIES => Property::of(match features.cooperative {
+            true => Launches::WORK_GROUP_MEMORY | Launches::COOPERATIVE,
+            false => Launches::WORK_GROUP_MEMORY,
+        }),
 
         I::MAX_COMPUTE_UNITS | I::NUM_COMPUTE_UNITS => Property::of(about.compute_units),
         I::MAX_CLOCK_FREQUENCY          => Property::of(about.kilohertz / 1000),

@@ -6,28 +6,41 @@
 use std::sync::{
     Arc, OnceLock,
     atomic::{AtomicUsize, Ordering::Relaxed},
-    mpsc,
 };
 
 use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
-    driver::{self, Command, Native, Place},
-    support::workers,
+    driver::{self, Command, Native, Node, OpenGraph},
+    support::signals::Signals,
     ur_api::{NativeHandle, QueueFlags},
 };
 
 use crate::{
     Event, Vendor,
     clock::Clock,
+    command,
     device::done_at_exit,
     event::Start,
+    graph::{Draft, Graph},
+    shared_event::SharedEvent,
     stream::{Pool, Stream},
-    transfer::{self, Block},
+    transfer,
 };
 
 /// The streams of an out-of-order queue. HIP has no more hardware queues than this by default.
 const STREAMS: usize = 4;
+
+/// How a command stands to the others of its queue.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    /// It follows its wait list.
+    Own,
+    /// With an empty wait list, it follows all earlier commands.
+    Marker,
+    /// A marker that all later commands follow.
+    Barrier,
+}
 
 /// Where commands are submitted to one device.
 pub struct Queue {
@@ -113,65 +126,58 @@ impl Queue {
         let mark = self.first.mark(&self.pool)?;
         self.others().try_for_each(|other| other.follow(&mark))
     }
-}
 
-fn address<D: Vendor>(place: Place<D>) -> Result<usize> {
-    match place {
-        Place::Address(address) => Ok(address as usize),
-        Place::Buffer(..) => fail!(ERROR_INVALID_MEM_OBJECT, "the driver has no buffers"),
-    }
-}
-
-/// Runs a task in its turn on a stream, which waits for it.
-fn add_host_task(stream: &Stream, task: impl FnOnce() + Send + 'static) -> Result {
-    workers::start()?;
-    stream.call_host(|| {
-        let (running, ended) = mpsc::channel::<()>();
-        workers::run(Box::new(|| {
-            workers::as_host_task(task);
-            drop(running);
-        }));
-        let _ = ended.recv();
-    })
-}
-
-/// Adds a command's own work to a stream.
-///
-/// # Safety
-/// Its addresses stay valid until it completes.
-#[inline]
-unsafe fn add<D: Vendor>(stream: &Stream, command: &Command<D>) -> Result {
-    // SAFETY: the caller's promise.
-    unsafe {
-        match *command {
-            Command::Launch { kernel, range, arguments } => {
-                kernel.on(stream.gpu)?.launch(stream, range, arguments)
-            }
-            Command::Copy { to, from, size } => {
-                let block = |place| Ok(Block { start: address(place)?, row: size, slice: size });
-                transfer::copy(stream, block(to)?, block(from)?, [size, 1, 1])
-            }
-            Command::CopyBox { ref to, ref from, extent } => {
-                let block = |it: &driver::Pitched<D>| {
-                    Ok(Block { start: address(it.start)?, row: it.row, slice: it.slice })
-                };
-                transfer::copy(stream, block(to)?, block(from)?, extent)
-            }
-            Command::Fill { to, pattern, size } => {
-                transfer::fill(stream, address(to)?, pattern, size)
-            }
-            Command::Prefetch { start, size, to_host } => {
-                transfer::prefetch(stream, start.as_ptr() as usize, size, to_host)
-            }
-            Command::Advise { start, size, advice } => {
-                transfer::advise(stream.gpu, start.as_ptr() as usize, size, advice)
-            }
-            Command::HostTask { function, data } => {
-                let data = data as usize;
-                add_host_task(stream, move || function(data as _))
-            }
-            Command::Marker | Command::Barrier | Command::Unmap { .. } => Ok(()),
+    /// Lets `add` put work on the right stream, after `wait`.
+    #[inline(always)]
+    fn order(
+        &self,
+        scope: Scope,
+        wait: &[&Event],
+        want_event: bool,
+        add: impl FnOnce(&Stream) -> Result,
+    ) -> Result<Option<Event>> {
+        let _current = self.first.gpu.enter()?;
+        let (in_order, is_barrier) = (self.others.is_empty(), scope == Scope::Barrier);
+        let gathers = wait.is_empty() && scope != Scope::Own;
+        let stream =
+            if in_order || is_barrier || gathers { &self.first } else { self.choose(wait)? };
+        // Only events, and the choice of a stream for those that follow them, need the count.
+        let position = if want_event || !in_order { stream.advance() } else { stream.end() };
+        if gathers {
+            self.gather()?;
         }
+        for event in wait {
+            if event.position().is_none_or(|at| at.stream != position.stream) {
+                event.hold(stream)?;
+            }
+        }
+
+        let clock = self.clock.as_ref().filter(|_| want_event);
+        let start = clock.map(|clock| Start::record(stream, clock)).transpose()?;
+        add(stream)?;
+        let pool = clock.map_or(&self.pool, |clock| &clock.pool);
+        let end = want_event.then(|| stream.mark(pool)).transpose()?;
+        if is_barrier && !in_order {
+            self.bar()?;
+        }
+        Ok(end.map(|end| Event::new(end, position, start)))
+    }
+
+    /// Submits the work that `add` puts on a stream, as one command.
+    #[inline]
+    pub(crate) fn run(
+        &self,
+        wait: &[&Event],
+        want_event: bool,
+        add: impl FnOnce(&Stream) -> Result,
+    ) -> Result<Option<Event>> {
+        self.order(Scope::Own, wait, want_event, add)
+    }
+
+    /// Likewise, after all earlier commands.
+    pub(crate) fn after_all(&self, add: impl FnOnce(&Stream) -> Result) -> Result<Event> {
+        let event = self.order(Scope::Marker, &[], true, add)?;
+        event.ok_or_else(|| error!(ERROR_INVALID_EVENT, "the queue gave no event"))
     }
 }
 
@@ -194,32 +200,30 @@ unsafe impl<D: Vendor> driver::Queue<D> for Queue {
         wait: &[&Event],
         want_event: bool,
     ) -> Result<Option<Event>> {
-        let _current = self.first.gpu.enter()?;
-        let (in_order, is_barrier) = (self.others.is_empty(), matches!(command, Command::Barrier));
-        let gathers = wait.is_empty() && (is_barrier || matches!(command, Command::Marker));
-        let stream =
-            if in_order || is_barrier || gathers { &self.first } else { self.choose(wait)? };
-        // Only events, and the choice of a stream for those that follow them, need the count.
-        let position = if want_event || !in_order { stream.advance() } else { stream.end() };
-        if gathers {
-            self.gather()?;
-        }
-        for event in wait {
-            if event.position().is_none_or(|at| at.stream != position.stream) {
-                stream.follow(event.end())?;
-            }
-        }
-
-        let clock = self.clock.as_ref().filter(|_| want_event);
-        let start = clock.map(|clock| Start::record(stream, clock)).transpose()?;
+        let scope = match command {
+            Command::Barrier => Scope::Barrier,
+            Command::Marker => Scope::Marker,
+            _ => Scope::Own,
+        };
         // SAFETY: the caller's promise.
-        unsafe { add(stream, command) }?;
-        let pool = clock.map_or(&self.pool, |clock| &clock.pool);
-        let end = want_event.then(|| stream.mark(pool)).transpose()?;
-        if is_barrier && !in_order {
-            self.bar()?;
-        }
-        Ok(end.map(|end| Event::new(end, position, start)))
+        self.order(scope, wait, want_event, |stream| unsafe { command::add(stream, command) })
+    }
+
+    unsafe fn create_graph(&self, nodes: &[Node<D>]) -> Result<Option<Box<dyn driver::Graph<D>>>> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { Graph::new(self.first.gpu, nodes) }?.map(|graph| Box::new(graph) as _))
+    }
+
+    fn open_graph(&self) -> Result<Box<dyn OpenGraph>> {
+        Ok(Box::new(Draft::new(self.first.gpu)?))
+    }
+
+    fn create_shared_event(&self) -> Result<Box<dyn driver::SharedEvent<D>>> {
+        Ok(Box::new(SharedEvent::new(Signals::new()?)))
+    }
+
+    fn open_shared_event(&self, exported: &[u8]) -> Result<Box<dyn driver::SharedEvent<D>>> {
+        Ok(Box::new(SharedEvent::new(Signals::open(exported)?)))
     }
 
     /// The drivers start work as it comes.

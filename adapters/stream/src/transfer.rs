@@ -1,4 +1,4 @@
-//! Copies, fills and hints. All expect the stream's device to be current.
+//! Copies, fills and hints. All expect their device to be current.
 //!
 //! The drivers keep to a stream's order only where a device takes part. They may read pageable
 //! memory at once, and work within the host's memory at once too.
@@ -8,7 +8,7 @@ use unirt_runtime::{
     ur_api::{UsmAdviceFlags as Flags, UsmType},
 };
 
-use crate::{Advice, Device, Rows, Word, stream::Stream};
+use crate::{Advice, Device, Rows, Step, Word, command::Sink, stream::Stream};
 
 /// A fill writes its pattern word by word. A longer one is better copied from the host.
 pub const MAX_PATTERN: usize = 32;
@@ -81,11 +81,11 @@ fn each_row(rows: Rows) -> impl Iterator<Item = (usize, usize)> {
 ///
 /// # Safety
 /// Both blocks hold it, and stay valid until the copy completes.
-pub unsafe fn copy(stream: &Stream, to: Block, from: Block, extent: [usize; 3]) -> Result {
-    let (gpu, sets) = (stream.gpu, as_rows(to, from, extent));
+pub unsafe fn copy(sink: &impl Sink, to: Block, from: Block, extent: [usize; 3]) -> Result {
+    let (gpu, sets) = (sink.gpu(), as_rows(to, from, extent));
     let source = kind(gpu, from.start)?;
     if is_on_host(source) && is_on_host(kind(gpu, to.start)?) {
-        return on_host(stream, || {
+        return on_host(sink.stream()?, || {
             for rows in sets {
                 for (to, from) in each_row(rows) {
                     // SAFETY: the caller's promise.
@@ -96,17 +96,19 @@ pub unsafe fn copy(stream: &Stream, to: Block, from: Block, extent: [usize; 3]) 
     }
     if source.is_none() {
         // Earlier work may still write it.
-        stream.finish()?;
+        sink.stream()?.finish()?;
+    } else if sink.stream().is_err() && kind(gpu, to.start)?.is_none() {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "a graph does not hold a copy to pageable memory")
     }
     for rows in sets {
         // SAFETY: the caller's promise.
         unsafe {
             if rows.count > 1 && rows.to_pitch.max(rows.from_pitch) <= gpu.about.max_pitch {
-                gpu.api.copy_rows(stream.handle, &rows)?;
+                sink.add(Step::CopyRows(&rows))?;
                 continue;
             }
             for (to, from) in each_row(rows) {
-                gpu.api.copy(stream.handle, to, from, rows.width)?;
+                sink.add(Step::Copy { to, from, size: rows.width })?;
             }
         }
     }
@@ -141,12 +143,12 @@ fn doublings(done: usize, size: usize) -> impl Iterator<Item = (usize, usize)> {
 ///
 /// # Safety
 /// Those bytes stay valid until the fill completes.
-pub unsafe fn fill(stream: &Stream, to: usize, pattern: &[u8], size: usize) -> Result {
-    let (api, pattern) = (stream.gpu.api, period(pattern));
-    if is_on_host(kind(stream.gpu, to)?) {
+pub unsafe fn fill(sink: &impl Sink, to: usize, pattern: &[u8], size: usize) -> Result {
+    let pattern = period(pattern);
+    if is_on_host(kind(sink.gpu(), to)?) {
         let pattern = pattern.to_vec();
         // SAFETY: the caller's promise.
-        return on_host(stream, move || unsafe {
+        return on_host(sink.stream()?, move || unsafe {
             let to = to as *mut u8;
             to.copy_from(pattern.as_ptr(), pattern.len());
             doublings(pattern.len(), size).for_each(|(at, size)| to.add(at).copy_from(to, size));
@@ -157,12 +159,13 @@ pub unsafe fn fill(stream: &Stream, to: usize, pattern: &[u8], size: usize) -> R
     unsafe {
         while let Some((word, length)) = first_word(to + done, &pattern[done..]) {
             if length == pattern.len() {
-                return api.set(stream.handle, to, word, size / length);
+                return sink.add(Step::Set { to, word, count: size / length });
             }
-            api.set(stream.handle, to + done, word, 1)?;
+            sink.add(Step::Set { to: to + done, word, count: 1 })?;
             done += length;
         }
-        doublings(done, size).try_for_each(|(at, size)| api.copy(stream.handle, to + at, to, size))
+        let copy = |(at, size)| sink.add(Step::Copy { to: to + at, from: to, size });
+        doublings(done, size).try_for_each(copy)
     }
 }
 

@@ -3,6 +3,7 @@
 mod exposed;
 pub mod grid;
 pub mod library;
+pub mod signals;
 pub mod watch;
 pub mod workers;
 

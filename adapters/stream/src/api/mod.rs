@@ -2,6 +2,9 @@
 
 #![allow(clippy::missing_safety_doc, reason = "`Api` states the contract once")]
 
+mod addresses;
+mod graphs;
+
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 
 use unirt_runtime::{
@@ -10,9 +13,10 @@ use unirt_runtime::{
     ur_api::{NativeHandle, Status, UsmType},
 };
 
+pub use self::{addresses::*, graphs::*};
 use crate::Dialect;
 
-/// A context, stream, event, module or function of the vendor's.
+/// A context, stream, event, module, function, graph, node or physical memory of the vendor's.
 pub type Handle = NativeHandle;
 
 /// A device, as the vendor numbers it.
@@ -30,6 +34,8 @@ pub struct Facts {
     pub dialect: Dialect,
     /// Whether an event may be recorded again before its work is done.
     pub records_pending: bool,
+    /// Whether a graph may be updated or destroyed while it runs.
+    pub changes_running_graphs: bool,
     /// Its driver's major and minor version.
     pub version: [c_int; 2],
 }
@@ -76,27 +82,27 @@ pub struct Description {
     pub reaches_pageable: bool,
     /// Whether its atomics are atomic for the host too.
     pub host_atomics: bool,
+    pub features: Features,
 }
 
-/// Rows of bytes to copy.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "two addresses, each with the step between its rows")]
-pub struct Rows {
-    pub to: usize,
-    pub to_pitch: usize,
-    pub from: usize,
-    pub from_pitch: usize,
-    pub width: usize,
-    pub count: usize,
-}
-
-/// A value that the driver can repeat over memory that is aligned for it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "named by their size")]
-pub enum Word {
-    Byte(u8),
-    Short(u16),
-    Int(u32),
+/// What not every device and driver has.
+pub struct Features {
+    /// [`Graphs`].
+    pub graphs: bool,
+    /// Reserving addresses, and mapping physical memory there.
+    pub virtual_memory: bool,
+    /// Exporting physical memory as a file descriptor.
+    pub shares_physical: bool,
+    /// Opening another process's device memory.
+    pub shares_memory: bool,
+    /// Pinning the application's memory, which kernels then reach at the same address.
+    pub registers: bool,
+    /// Pinning it for reading only.
+    pub registers_read_only: bool,
+    /// Grids whose work-groups all run at once.
+    pub cooperative: bool,
+    /// [`Api::follow_word`].
+    pub word_waits: bool,
 }
 
 /// Advice on managed memory.
@@ -125,16 +131,6 @@ pub enum Attribute {
     Registers,
 }
 
-/// The shape of one launch.
-pub struct Shape {
-    /// Work-groups along each side.
-    pub grid: [u32; 3],
-    /// Work-items along each side of one.
-    pub group: [u32; 3],
-    /// Bytes of dynamic local memory.
-    pub local_memory: u32,
-}
-
 /// A function that a stream calls on the host.
 pub type HostFunction = unsafe extern "C" fn(*mut c_void);
 
@@ -142,7 +138,7 @@ pub type HostFunction = unsafe extern "C" fn(*mut c_void);
 ///
 /// The caller of an `unsafe` one passes live handles of the kinds named, and addresses that stay
 /// valid until the work completes.
-pub trait Api: Send + Sync {
+pub trait Api: Graphs + Addresses + Send + Sync {
     /// Facts about the vendor.
     fn facts(&self) -> &Facts;
     /// How many devices there are.
@@ -236,15 +232,17 @@ pub trait Api: Send + Sync {
     unsafe fn attribute(&self, function: Handle, name: Attribute) -> Result<c_int>;
     /// A kernel's name, if the driver tells.
     unsafe fn name_of(&self, function: Handle) -> Result<Option<CString>>;
-    /// Launches a kernel. `arguments` points at the address of each.
-    unsafe fn launch(
-        &self,
-        stream: Handle,
-        function: Handle,
-        shape: &Shape,
-        arguments: *mut *mut c_void,
-    ) -> Result;
+    /// Launches a kernel.
+    unsafe fn launch(&self, stream: Handle, launch: &Launch) -> Result;
+    /// Launches a kernel whose work-groups all run at once.
+    unsafe fn launch_together(&self, stream: Handle, launch: &Launch) -> Result;
+    /// How many work-groups of a kernel fit on one compute unit, given their dynamic local memory.
+    unsafe fn occupancy(&self, function: Handle, items: c_int, local: usize) -> Result<c_int>;
 
+    /// Holds a stream back until a word of pinned memory has counted up to a value.
+    unsafe fn follow_word(&self, _stream: Handle, _word: usize, _value: u32) -> Result {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "a stream can't wait for memory")
+    }
     /// A module's kernels, if the driver tells.
     unsafe fn functions(&self, _module: Handle) -> Result<Option<Vec<Handle>>> {
         Ok(None)
@@ -287,6 +285,11 @@ pub fn text(array: &[c_char]) -> String {
 /// A vendor's pointer as a handle or an address.
 pub fn handle<T>(pointer: *mut T) -> Handle {
     pointer as Handle
+}
+
+/// Handles as C takes them: null for none, and their number.
+pub fn list<T>(handles: &[Handle]) -> (*const *mut T, usize) {
+    (handles.first().map_or(std::ptr::null(), |_| handles.as_ptr().cast()), handles.len())
 }
 
 /// C's truth.

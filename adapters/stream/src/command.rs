@@ -1,0 +1,116 @@
+//! A command as the steps that do it, for a stream and for a graph alike. The device is expected to
+//! be current.
+
+use std::sync::mpsc;
+
+use unirt_runtime::{
+    Result,
+    driver::{Command, Pitched, Place},
+    support::workers,
+};
+
+use crate::{
+    Device, Step, Vendor,
+    stream::Stream,
+    transfer::{self, Block},
+};
+
+/// What takes steps, and runs each after the one before.
+pub trait Sink {
+    fn gpu(&self) -> Device;
+
+    /// # Safety
+    /// The step's addresses are valid whenever it runs.
+    unsafe fn add(&self, step: Step) -> Result;
+
+    /// The stream, for work that a graph does not hold.
+    fn stream(&self) -> Result<&Stream> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "a graph can't hold the command")
+    }
+}
+
+impl Sink for Stream {
+    #[inline]
+    fn gpu(&self) -> Device {
+        self.gpu
+    }
+
+    #[inline(always)]
+    unsafe fn add(&self, step: Step) -> Result {
+        let (api, stream) = (self.gpu.api, self.handle);
+        // SAFETY: the caller's promise, and the stream is live.
+        unsafe {
+            match step {
+                Step::Launch(launch) => api.launch(stream, launch),
+                Step::Copy { to, from, size } => api.copy(stream, to, from, size),
+                Step::CopyRows(rows) => api.copy_rows(stream, rows),
+                Step::Set { to, word, count } => api.set(stream, to, word, count),
+            }
+        }
+    }
+
+    fn stream(&self) -> Result<&Stream> {
+        Ok(self)
+    }
+}
+
+fn address<D: Vendor>(place: Place<D>) -> Result<usize> {
+    match place {
+        Place::Address(address) => Ok(address as usize),
+        Place::Buffer(..) => fail!(ERROR_INVALID_MEM_OBJECT, "the driver has no buffers"),
+    }
+}
+
+/// Runs a task in its turn on a stream, which waits for it.
+fn add_host_task(stream: &Stream, task: impl FnOnce() + Send + 'static) -> Result {
+    workers::start()?;
+    stream.call_host(|| {
+        let (running, ended) = mpsc::channel::<()>();
+        workers::run(Box::new(|| {
+            workers::as_host_task(task);
+            drop(running);
+        }));
+        let _ = ended.recv();
+    })
+}
+
+/// Adds a command's own work.
+///
+/// # Safety
+/// Its addresses are valid now and whenever it runs.
+#[inline]
+pub unsafe fn add<D: Vendor>(sink: &impl Sink, command: &Command<D>) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match *command {
+            Command::Launch { kernel, range, arguments } => {
+                kernel.on(sink.gpu())?.launch(sink, range, arguments)
+            }
+            Command::Copy { to, from, size } => {
+                let block = |place| Ok(Block { start: address(place)?, row: size, slice: size });
+                transfer::copy(sink, block(to)?, block(from)?, [size, 1, 1])
+            }
+            Command::CopyBox { ref to, ref from, extent } => {
+                let block = |it: &Pitched<D>| {
+                    Ok(Block { start: address(it.start)?, row: it.row, slice: it.slice })
+                };
+                transfer::copy(sink, block(to)?, block(from)?, extent)
+            }
+            Command::Fill { to, pattern, size } => {
+                transfer::fill(sink, address(to)?, pattern, size)
+            }
+            // A hint is not worth giving up a graph for.
+            Command::Prefetch { start, size, to_host } => sink.stream().map_or(Ok(()), |stream| {
+                transfer::prefetch(stream, start.as_ptr() as usize, size, to_host)
+            }),
+            Command::Advise { start, size, advice } => {
+                transfer::advise(sink.gpu(), start.as_ptr() as usize, size, advice)
+            }
+            Command::HostTask { function, data } => {
+                let data = data as usize;
+                add_host_task(sink.stream()?, move || function(data as _))
+            }
+            Command::Marker | Command::Barrier | Command::Unmap { .. } => Ok(()),
+        }
+    }
+}
