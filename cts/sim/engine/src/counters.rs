@@ -95,3 +95,22 @@ impl Drop for View {
         unsafe { libc::munmap(self.start as _, self.part.length) };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_view_sees_a_counter_rise_and_outlasts_the_ticket() {
+        let counters = Counters::new(2).unwrap();
+        let ticket = counters.ticket(7).unwrap();
+        let (other, note) = Counters::open(&ticket).unwrap();
+        counters.revoke();
+        assert!(note == 7 && Counters::open(&ticket).is_err());
+        let reached = other.reached(1, 2);
+        counters.all()[1].store(1, SeqCst);
+        assert!(!engine().scheduler.wait_for(&reached, Duration::from_millis(5)));
+        counters.all()[1].store(2, SeqCst);
+        engine().scheduler.wait(&reached);
+    }
+}

@@ -334,6 +334,20 @@ mod tests {
     }
 
     #[test]
+    fn mapped_pages_are_within_reach_of_those_with_a_right_to_them() {
+        let (memory, page) = (Memory::new(2).unwrap(), arena::PAGE);
+        let (space, block) = (&memory.space, memory.create_physical(Kind::Device, 0, 2 * page));
+        let at = space.reserve(2 * page, 0).unwrap();
+        space.map(at, 2 * page, &block.unwrap(), 0).unwrap();
+        space.allow(at + page, page, crate::User::Device(1), crate::Access::Read).unwrap();
+        let seen_by = |device| memory.run_kernel(device, || [peek(at), peek(at + page)]);
+        assert_eq!([seen_by(0), seen_by(1)], [[None, None], [None, Some(JUNK)]]);
+        assert_eq!(peek(at + page), None);
+        space.unmap(at, 2 * page).and_then(|()| space.free(at, 2 * page)).unwrap();
+        assert_eq!(memory.available(0), Memory::CAPACITY);
+    }
+
+    #[test]
     fn freed_memory_is_poisoned_and_known_for_freed() {
         let memory = Memory::new(1).unwrap();
         let address = memory.allocate(Kind::Host, 0, 100, 256).unwrap();

@@ -117,6 +117,9 @@ pub fn map(
     require!(at.is_multiple_of(grain(vendor)), Value, "{at:#x} is within a grain");
     require!(offset == 0, NotSupported, "the offset must be 0");
     let physical = &BLOCKS.get(block).map_err(Code::Value.as_cause())?.physical;
+    // CUDA's header allows less than the whole, but its driver does not.
+    let fits = vendor.pick(size == physical.size(), true);
+    require!(fits, NotSupported, "{size} bytes are not all of the physical memory");
     Device { vendor, index: physical.device() }.health()?;
     engine().memory.space.map(at, size, physical, 0).map_err(Code::Value.as_cause())
 }

@@ -23,6 +23,9 @@ macro_rules! make {
     }};
 }
 
+mod address_space;
+mod graphs;
+
 fn enter(device: CUdevice) -> CUcontext {
     ok!(cuInit(0));
     let context = make!(cuDevicePrimaryCtxRetain(device));
@@ -42,15 +45,21 @@ fn value(cell: CUdeviceptr) -> u32 {
     unsafe { (cell as *const u32).read_volatile() }
 }
 
-fn image(arch: &str) -> Vec<u8> {
-    let source = r#"extern "C" __global__ void put(unsigned *to, unsigned value) { *to = value; }"#;
+const PUT: &str =
+    r#"extern "C" __global__ void put(unsigned *to, unsigned value) { *to = value; }"#;
+
+fn image(source: &str, arch: &str) -> Vec<u8> {
     compile(source, &Options::parse(Dialect::Cuda, &[&format!("-arch={arch}")]).unwrap()).unwrap()
 }
 
+fn function(source: &str, name: &CStr) -> CUfunction {
+    let image = image(source, "sm_90");
+    let module = make!(cuModuleLoadDataEx(image.as_ptr().cast(), 0, null_mut(), null_mut()));
+    make!(cuModuleGetFunction(module, name.as_ptr()))
+}
+
 fn kernel() -> CUfunction {
-    let module =
-        make!(cuModuleLoadDataEx(image("sm_90").as_ptr().cast(), 0, null_mut(), null_mut()));
-    make!(cuModuleGetFunction(module, c"put".as_ptr()))
+    function(PUT, c"put")
 }
 
 /// Launches `put` with a grid's height, a block's width, shared bytes and parameter bytes.
@@ -221,7 +230,7 @@ fn launches_keep_to_their_limits_and_their_peers() {
         ok!(cuCtxEnablePeerAccess(owner, 0), launch(kernel, on, remote, roomy));
         ok!(cuMemcpyAsync(to, remote, 4, on), cuStreamSynchronize(on));
         assert_eq!(value(to), 7);
-        let older = image("sm_80");
+        let older = image(PUT, "sm_80");
         gives!(
             CUDA_ERROR_NO_BINARY_FOR_GPU,
             cuModuleLoadDataEx(&mut null_mut(), older.as_ptr().cast(), 0, null_mut(), null_mut())
