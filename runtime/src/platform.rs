@@ -43,7 +43,8 @@ impl<D: Driver> Platforms<D> {
             let found = match check_listed::<D>().and_then(|()| personality::requested()) {
                 Err(problem) => Discovery { platforms: Vec::new(), problems: vec![problem] },
                 Ok(_) => {
-                    let mut found = fork::watch(D::discover);
+                    fork::watch();
+                    let mut found = D::discover();
                     keep_chosen_device(&mut found);
                     found
                 }

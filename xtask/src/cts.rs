@@ -38,10 +38,6 @@ const UNBALANCED: &[&str] = &[
     "process::objects_can_be_released_after_the_drivers_exit_handlers",
 ];
 
-/// Vulkan's validation layer hangs in this test's child, in an exit handler that waits for one of
-/// the parent's threads. So the test has a run of its own, without the layer.
-const FORKED: &str = "process::a_child_forked_after_init_exits_cleanly";
-
 /// Runs the released suite, and leaves its reports in `cts` under the target folder.
 ///
 /// A simulated driver must also report no leak and no forbidden use, and so must Level Zero's
@@ -53,23 +49,16 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     let reports = workspace::target_folder()?.join("cts");
     fs::create_dir_all(&reports)?;
     let file = |ending| reports.join(format!("{rig}-{}.{ending}", linkage.name()));
-    let command = || {
-        let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
+    let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
         suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
         if let Linkage::Static = linkage {
             suite.arg("--loader").arg(once(&STATIC, || build_static_loader(level))?);
         }
         // Either would put other adapters in the place of those under test.
         suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
-        rig.apply(&mut suite).map(|()| suite)
-    };
-    let mut suite = command()?;
+    rig.apply(&mut suite)?;
     suite.args((level == Level::Nightly).then_some("--level=nightly"));
     suite.arg("--junit").arg(file("xml")).arg("--json").arg(file("json"));
-    if rig == Rig::VulkanLavapipe {
-        run(command()?.arg(FORKED).env_remove("VK_INSTANCE_LAYERS"))?;
-        suite.args(["--skip", FORKED]);
-    }
     let check_layer = || match rig {
         Rig::LevelZeroSim => without_balance(&printed(&file("json"), UNBALANCED)?).map(drop),
         Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file("json"), &[])?),

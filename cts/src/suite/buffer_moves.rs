@@ -233,7 +233,8 @@ fn each_call_may_come_from_a_new_thread(env: &Env) -> Outcome {
 fn needs_addresses(env: &Env) -> Outcome {
     let backend = query!(Backend, urPlatformGetInfo(env.platform, PlatformInfo::BACKEND));
     let has_addresses = [Backend::CUDA, Backend::HIP, Backend::LEVEL_ZERO].contains(&backend);
-    needs!(has_addresses, "buffers whose native handles are addresses");
+    let il = query!(String, urDeviceGetInfo(env.device, DeviceInfo::IL_VERSION));
+    needs!(has_addresses || il.starts_with("Vulkan-SPIR-V"), "buffers whose native handles are addresses");
     Ok(())
 }
 
