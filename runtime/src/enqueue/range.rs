@@ -106,6 +106,11 @@ impl Range {
         require!(clusters.is_none(), ERROR_INVALID_OPERATION, "the device has no clusters");
         let scratch = properties.find::<KernelLaunchWorkgroupProperty>();
         self.scratch = scratch.map_or(0, |scratch| scratch.workgroup_mem_size);
+        require!(
+            self.scratch == 0 || device.launches(Can::WORK_GROUP_MEMORY)?,
+            ERROR_INVALID_OPERATION,
+            "the device has no work-group scratch memory"
+        );
         Ok(())
     }
 
