@@ -80,63 +80,77 @@ pub unsafe fn add(
     wait: &[&Signal],
     events: Option<&Arc<Supply>>,
 ) -> Result<Option<Signal>> {
-    // Hints take no events, so barriers on both sides stand in.
-    let hint = |append: &dyn Fn(ze_command_list_handle_t) -> Result| {
-        lane.add(wait, None, Ends::barrier)?;
-        lane.add_bare(append)?;
-        lane.add(&[], events, Ends::barrier)
-    };
     // SAFETY: the caller's promise, and the lane gives a locked list and live events.
+    let append = |ends| unsafe { append(lane.device(), command, ends) };
+    match *command {
+        // Hints take no events, so barriers on both sides stand in.
+        Command::Prefetch { .. } | Command::Advise { .. } => {
+            lane.add(wait, None, Ends::barrier)?;
+            lane.add_bare(append)?;
+            lane.add(&[], events, Ends::barrier)
+        }
+        Command::HostTask { function, data } => {
+            let data = data as usize;
+            // SAFETY: the caller's promise.
+            host_task(context, lane, wait, events, move || unsafe { function(data as _) })
+        }
+        _ => lane.add(wait, events, append),
+    }
+}
+
+/// Appends the device's part of a command to a list. A hint passes over the events.
+///
+/// # Safety
+/// Its addresses are valid whenever it runs, and no other thread uses the list.
+#[inline]
+pub unsafe fn append(device: Device, command: &Command<LevelZero>, ends: Ends) -> Result {
+    let Ends { list, signal, count, wait } = ends;
+    // SAFETY: the caller's promise.
     unsafe {
         match *command {
             Command::Launch { kernel, range, arguments } => {
-                kernel.launch(lane.device(), range, arguments, |kernel, groups| {
-                    lane.add(wait, events, |Ends { list, signal, count, wait }| {
+                kernel.launch(device, range, arguments, |kernel, groups| {
+                    if range.cooperative {
+                        ze!(zeCommandListAppendLaunchCooperativeKernel?(
+                            list, kernel, groups, signal, count, wait
+                        ))
+                    } else {
                         ze!(zeCommandListAppendLaunchKernel(
                             list, kernel, groups, signal, count, wait
                         ))
-                    })
+                    }
                 })
             }
             Command::Copy { to, from, size } => {
                 let (to, from) = (address(to), address(from));
-                lane.add(wait, events, |Ends { list, signal, count, wait }| {
-                    ze!(zeCommandListAppendMemoryCopy(list, to, from, size, signal, count, wait))
-                })
+                ze!(zeCommandListAppendMemoryCopy(list, to, from, size, signal, count, wait))
             }
-            Command::CopyBox { ref to, ref from, extent } => {
-                lane.add(wait, events, |ends| copy_box(to, from, extent, ends))
-            }
+            Command::CopyBox { ref to, ref from, extent } => copy_box(to, from, extent, ends),
             Command::Fill { to, pattern, size } => {
                 let (to, length, pattern) = (address(to), pattern.len(), pattern.as_ptr().cast());
-                lane.add(wait, events, |Ends { list, signal, count, wait }| {
-                    ze!(zeCommandListAppendMemoryFill(
-                        list, to, pattern, length, size, signal, count, wait
-                    ))
-                })
+                ze!(zeCommandListAppendMemoryFill(
+                    list, to, pattern, length, size, signal, count, wait
+                ))
             }
-            Command::Prefetch { start, size, .. } => hint(&|list| {
+            Command::Prefetch { start, size, .. } => {
                 ze!(zeCommandListAppendMemoryPrefetch(list, start.as_ptr().cast(), size))
-            }),
-            Command::Advise { start, size, advice } => hint(&|list| {
-                let (device, start) = (lane.device().get(), start.as_ptr().cast());
+            }
+            Command::Advise { start, size, advice } => {
+                let (device, start) = (device.get(), start.as_ptr().cast());
                 ADVICE.iter().filter(|it| advice.contains(it.0)).try_for_each(|&(_, advice)| {
                     ze!(zeCommandListAppendMemAdvise(list, device, start, size, advice))
                 })
-            }),
-            Command::HostTask { function, data } => {
-                let data = data as usize;
-                host_task(context, lane, wait, events, move || function(data as _))
             }
-            Command::Marker | Command::Barrier | Command::Unmap { .. } => {
-                lane.add(wait, events, Ends::barrier)
-            }
+            Command::Marker
+            | Command::Barrier
+            | Command::Unmap { .. }
+            | Command::HostTask { .. } => ends.barrier(),
         }
     }
 }
 
 /// # Safety
-/// As for [`add`].
+/// As for [`append`].
 unsafe fn copy_box(
     to: &Pitched<LevelZero>,
     from: &Pitched<LevelZero>,
@@ -157,7 +171,7 @@ unsafe fn copy_box(
 }
 
 /// The lane signals when the task's turn has come, and then waits for the host to signal its end.
-fn host_task(
+pub fn host_task(
     context: &Shared,
     lane: &Lane,
     wait: &[&Signal],
@@ -175,10 +189,7 @@ fn host_task(
         if turn.is_known_done() {
             workers::as_host_task(task);
         }
-        // SAFETY: the event is live.
-        let release = || unsafe { ze!(zeEventHostSignal(ended.get())) };
-        // Without this the lane never goes on, so a passing failure gets a second try.
-        let _ = release().or_else(|_| release());
+        ended.raise();
     };
     watch::after(watched, Box::new(run));
     Ok(signal)

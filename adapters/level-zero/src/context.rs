@@ -1,7 +1,7 @@
 //! Contexts: their lanes and events, the objects that wait to be destroyed, and native handles.
 
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     ffi::CString,
     mem::ManuallyDrop,
     sync::{
@@ -14,10 +14,11 @@ use std::{
 use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
-    driver::{self, Import, Interop, Native, QueueClaims},
+    driver::{self, Images, Import, Interop, Native, QueueClaims},
     support::{Exposed, workers},
     ur_api::{Command, NativeHandle, QueueFlags},
 };
+use unirt_system::descriptors::Loan;
 
 use crate::{
     LevelZero,
@@ -46,6 +47,8 @@ pub struct Context {
     pub devices: Vec<Device>,
     /// Pairs of different devices, of which the first reaches the memory of the second.
     peers: Vec<[Device; 2]>,
+    /// The descriptors that go with exported memory, by the bytes of each export.
+    pub loans: Mutex<HashMap<Vec<u8>, Loan>>,
 }
 
 /// A context of the driver. UR's contexts with one native handle share it, as do their objects.
@@ -56,7 +59,7 @@ pub struct Shared {
     lanes: Mutex<Vec<Arc<Lane>>>,
     /// The oldest comes first.
     retired: Mutex<VecDeque<Retired>>,
-    /// How many allocations have been freed.
+    /// How many allocations have been freed, closed or unmapped.
     pub frees: Arc<AtomicU64>,
     /// The application has the handle, and may free memory without us.
     pub is_exposed: AtomicBool,
@@ -124,14 +127,21 @@ impl Shared {
 
     /// Waits for the work in flight, if that lets something be destroyed. Tells whether it did.
     pub fn catch_up(&self) -> bool {
-        // A host task is a part of that work.
-        if self.retired.lock().is_empty() || workers::in_host_task() {
-            return false;
-        }
+        let has_retired = !self.retired.lock().is_empty();
+        has_retired && self.settle().is_ok()
+    }
+
+    /// Waits for the work in flight, before a change to memory that can't be put off.
+    pub fn settle(&self) -> Result {
+        require!(
+            !workers::in_host_task(),
+            ERROR_INVALID_OPERATION,
+            "this waits for the context's work, and so would a host task for itself"
+        );
         let lanes = self.lanes.lock().clone();
         lanes.iter().for_each(|lane| lane.settle());
         self.sweep();
-        true
+        Ok(())
     }
 }
 
@@ -150,6 +160,34 @@ impl Drop for Shared {
     }
 }
 
+/// An object that work in flight may use. It is retired as this is dropped.
+pub struct Retiring<T: Kind + 'static> {
+    handle: ManuallyDrop<Handle<T>>,
+    context: Arc<Shared>,
+}
+
+impl<T: Kind> Retiring<T> {
+    pub fn new(context: &Arc<Shared>, handle: Handle<T>) -> Self {
+        Self { handle: ManuallyDrop::new(handle), context: context.clone() }
+    }
+
+    pub fn get(&self) -> *mut T {
+        self.handle.get()
+    }
+}
+
+impl<T: Kind> Drop for Retiring<T> {
+    fn drop(&mut self) {
+        let is_borrowed = self.handle.is_borrowed();
+        // SAFETY: the field is not used again.
+        self.context.retire(unsafe { ManuallyDrop::take(&mut self.handle) });
+        if is_borrowed {
+            // The application may destroy it next.
+            self.context.catch_up();
+        }
+    }
+}
+
 impl Context {
     fn of(devices: &[&Device], shared: impl FnOnce() -> Result<Arc<Shared>>) -> Result<Self> {
         let devices = Vec::from_iter(devices.iter().map(|&&device| device));
@@ -159,7 +197,11 @@ impl Context {
                 peers.push(pair);
             }
         }
-        Ok(Self { shared: ManuallyDrop::new(shared()?), devices, peers })
+        Ok(Self { shared: ManuallyDrop::new(shared()?), devices, peers, loans: Mutex::default() })
+    }
+
+    pub fn get(&self) -> ze_context_handle_t {
+        self.shared.handle.get()
     }
 
     /// Whether `device` can use the device USM of `owner`.
@@ -211,14 +253,15 @@ impl Native for Context {
 // SAFETY: see `LevelZero`.
 unsafe impl driver::Context<LevelZero> for Context {
     fn new(platform: &&'static Platform, devices: &[&Device]) -> Result<Self> {
-        let description = tagged!(ze_context_desc_t: ZE_STRUCTURE_TYPE_CONTEXT_DESC);
-        // SAFETY: the driver is live.
-        let create = |to| unsafe { ze!(zeContextCreate(platform.get(), &description, to)) };
-        Self::of(devices, || Handle::create(create).map(Shared::new))
+        Self::of(devices, || platform.create_context().map(Shared::new))
     }
 
     fn create_queue(&self, device: &Device, flags: QueueFlags) -> Result<Queue> {
         Queue::new(&self.shared, device, flags, |engine| self.shared.lane(engine))
+    }
+
+    fn images(&self) -> Option<&dyn Images<LevelZero>> {
+        Some(self)
     }
 }
 

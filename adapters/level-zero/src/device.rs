@@ -1,6 +1,6 @@
 //! Devices and sub-devices, as the driver describes them.
 
-use std::{ffi::CStr, ptr};
+use std::{ffi::CStr, ptr, sync::OnceLock};
 
 use unirt_runtime::{
     Property, Result,
@@ -38,6 +38,8 @@ pub struct Gpu {
     pub compute: ze_device_compute_properties_t,
     pub modules: ze_device_module_properties_t,
     pub access: ze_device_memory_access_properties_t,
+    /// All zero on a device without images.
+    pub images: ze_device_image_properties_t,
     pub memories: Vec<ze_device_memory_properties_t>,
     pub cache_size: usize,
     pub ip_version: Option<u32>,
@@ -48,6 +50,10 @@ pub struct Gpu {
     pub copy_engine: Option<u32>,
     /// The longest pattern that the compute engines fill with.
     pub max_pattern: usize,
+    /// Whether those engines run all work-groups of a launch at once, if asked to.
+    pub cooperates: bool,
+    /// Whether it has virtual memory, once that has been asked.
+    pub maps_pages: OnceLock<bool>,
     pub clock: Clock,
 }
 
@@ -78,6 +84,8 @@ impl Gpu {
         let mut modules =
             tagged!(ze_device_module_properties_t: ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
         let mut access = tagged!(ze_device_memory_access_properties_t: ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
+        let mut images =
+            tagged!(ze_device_image_properties_t: ZE_STRUCTURE_TYPE_DEVICE_IMAGE_PROPERTIES);
         let memory =
             tagged!(ze_device_memory_properties_t: ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES);
         let cache =
@@ -89,6 +97,7 @@ impl Gpu {
             ze!(zeDeviceGetComputeProperties(device, &raw mut compute))?;
             ze!(zeDeviceGetModuleProperties(device, &raw mut modules))?;
             ze!(zeDeviceGetMemoryAccessProperties(device, &raw mut access))?;
+            code!(zeDeviceGetImageProperties?(device, &raw mut images));
             (
                 list(memory, |n, to| ze!(zeDeviceGetMemoryProperties(device, n, to)))?,
                 list(cache, |n, to| ze!(zeDeviceGetCacheProperties(device, n, to)))?,
@@ -136,11 +145,17 @@ impl Gpu {
             compute_engine: compute_engine as u32,
             copy_engine: copy_engine.map(|ordinal| ordinal as u32),
             max_pattern: groups[compute_engine].maxMemoryFillPatternSize,
+            cooperates: groups[compute_engine].flags
+                & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS
+                != 0
+                && table().zeCommandListAppendLaunchCooperativeKernel.is_some(),
+            maps_pages: OnceLock::new(),
             clock: Clock::new(device, &general, tells_hertz),
             general,
             compute,
             modules,
             access,
+            images,
             memories,
             limits,
         })))

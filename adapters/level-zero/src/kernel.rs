@@ -116,7 +116,12 @@ impl Instance {
                     (size_of::<usize>(), &[])
                 }
                 Argument::Local(size) => (size, &[]),
-                Argument::Resource(_) | Argument::Native => continue,
+                Argument::Resource(resource) => {
+                    // A new image may have the handle of one that is gone.
+                    (address, known.0) = (resource.handle().to_ne_bytes(), 0);
+                    (address.len(), &address)
+                }
+                Argument::Native => continue,
             };
             let is_stale = !trusts_addresses && bytes.len() == size_of::<usize>();
             if known.0 == size && *known.1 == *bytes && !is_stale {
@@ -133,9 +138,22 @@ impl Instance {
         Ok(())
     }
 
-    /// Tells the driver of the work-group if it has changed, and gives the number of groups.
+    /// Tells the driver of the work-group if it has changed.
     #[inline]
-    fn set_group(
+    fn set_group(&self, known: &mut Settings, group: [usize; 3]) -> Result {
+        let group @ [x, y, z] = group.map(|side| side as u32);
+        if known.group != group {
+            known.group = [0; 3];
+            // SAFETY: the kernel is live and locked.
+            unsafe { ze!(zeKernelSetGroupSize(self.handle.get(), x, y, z)) }?;
+            known.group = group;
+        }
+        Ok(())
+    }
+
+    /// Sets the work-group for a range, and gives the number of groups.
+    #[inline]
+    fn divide(
         &self,
         known: &mut Settings,
         device: Device,
@@ -159,13 +177,7 @@ impl Instance {
             ERROR_INVALID_WORK_GROUP_SIZE,
             "the range {global:?} makes {counts:?} work-groups of {group:?}, and the device runs at most {most:?}"
         );
-        let group @ [x, y, z] = group.map(|side| side as u32);
-        if known.group != group {
-            known.group = [0; 3];
-            // SAFETY: the kernel is live and locked.
-            unsafe { ze!(zeKernelSetGroupSize(self.handle.get(), x, y, z)) }?;
-            known.group = group;
-        }
+        self.set_group(known, group)?;
         let [x, y, z] = counts.map(|count| count as u32);
         Ok(ze_group_count_t { groupCountX: x, groupCountY: y, groupCountZ: z })
     }
@@ -271,7 +283,7 @@ impl Kernel {
             known.group = [0; 3];
             known.offset = known.offset.filter(|_| !device.platform.has.global_offsets);
         }
-        let groups = instance.set_group(known, device, range)?;
+        let groups = instance.divide(known, device, range)?;
         if known.offset.is_none_or(|offset| offset.map(|it| it as usize) != range.offset) {
             instance.set_offset(known, range.offset)?;
         }
@@ -346,6 +358,29 @@ unsafe impl driver::Kernel<LevelZero> for Kernel {
             KernelSubGroupInfo::COMPILE_NUM_SUB_GROUPS => about.requiredNumSubGroups,
             _ => about.requiredSubgroupSize,
         })
+    }
+
+    fn cooperative_groups(&self, device: &Device, group: [usize; 3], local: usize) -> Result<u32> {
+        let (instance, mut most) = (self.on(device), 0);
+        let known = &mut *instance.settings.lock();
+        // The application may have set another through the handle.
+        known.group = [0; 3];
+        instance.set_group(known, group)?;
+        // SAFETY: the kernel is live and locked, and the place is ours.
+        unsafe {
+            ze!(zeKernelSuggestMaxCooperativeGroupCount?(instance.handle.get(), &raw mut most))
+        }?;
+        if local == 0 {
+            return Ok(most);
+        }
+        // The driver counts only the arguments of the last launch. Each sub-slice has its own local
+        // memory, and rounds a group's share up, at worst to a power of two.
+        let need = local.saturating_add(instance.about.localMemSize as usize) as u64;
+        let room = device.limits.local_memory;
+        let each = if need > room { 0 } else { (room / need.next_power_of_two()).max(1) as u32 };
+        Ok(most.min(
+            each.saturating_mul(device.general.numSlices * device.general.numSubslicesPerSlice),
+        ))
     }
 
     fn allow_indirect_access(&self) -> Result {

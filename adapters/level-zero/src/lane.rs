@@ -56,9 +56,14 @@ pub struct Ends {
 }
 
 impl Ends {
+    /// For a command with no events.
+    pub fn bare(list: ze_command_list_handle_t) -> Self {
+        Self { list, signal: ptr::null_mut(), count: 0, wait: ptr::null_mut() }
+    }
+
     /// With nothing to wait for, a barrier waits for all that the list has.
     pub fn barrier(self) -> Result {
-        // SAFETY: a lane has made this, for a list that it has locked and events that it holds.
+        // SAFETY: whoever made this has the list to itself, and holds the events.
         unsafe { ze!(zeCommandListAppendBarrier(self.list, self.signal, self.count, self.wait)) }
     }
 }
@@ -235,8 +240,7 @@ impl Lane {
             match self.tail(state).filter(|_| !state.is_exposed) {
                 Some(tail) => handles.push(tail.get()),
                 None if self.is_known_idle() && !state.is_exposed => {}
-                None => Ends { list, signal: ptr::null_mut(), count: 0, wait: ptr::null_mut() }
-                    .barrier()?,
+                None => Ends::bare(list).barrier()?,
             }
         }
         let supply = events.or((self.is_chained || wants_checkpoint).then_some(&self.untimed));
@@ -262,9 +266,9 @@ impl Lane {
     }
 
     /// Adds a command that takes no events. It runs after all before it, if the last was a barrier.
-    pub fn add_bare(&self, append: impl FnOnce(ze_command_list_handle_t) -> Result) -> Result {
+    pub fn add_bare(&self, append: impl FnOnce(Ends) -> Result) -> Result {
         let _state = self.state.lock();
-        append(self.list.get())?;
+        append(Ends::bare(self.list.get()))?;
         self.submitted.fetch_add(1, Relaxed);
         Ok(())
     }

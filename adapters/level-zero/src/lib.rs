@@ -10,12 +10,15 @@ extern crate unirt_runtime;
 #[macro_use]
 mod ze;
 
+mod address_space;
 mod clock;
 mod command;
 mod compiler;
 mod context;
 mod device;
 mod event;
+mod graph;
+mod image;
 mod kernel;
 mod lane;
 mod layer;
@@ -24,6 +27,8 @@ mod platform;
 mod program;
 mod properties;
 mod queue;
+mod shared_event;
+mod sharing;
 mod signal;
 mod source;
 

@@ -1,4 +1,4 @@
-//! Host, device and shared USM.
+//! Host, device and shared USM, and the application's memory as host USM.
 
 use std::{
     ffi::c_void,
@@ -11,7 +11,7 @@ use std::{
 
 use unirt_runtime::{
     Result,
-    driver::{self, Allocation, UsmRequest},
+    driver::{self, AddressSpace, Allocation, Sharing, UsmRequest},
     ur_api::{NativeHandle, Status, UsmDeviceMemFlags, UsmHostMemFlags, UsmType},
 };
 
@@ -26,9 +26,10 @@ use crate::{
 /// Intel's driver refuses a larger alignment. The runtime pads an allocation that misses one.
 const MAX_ALIGN: usize = 64 << 10;
 
-/// An allocation that is freed as this is dropped.
-struct Block {
+/// An allocation that is freed as this is dropped, or closed if it is another process's.
+pub struct Block {
     base: usize,
+    is_foreign: bool,
     context: ContextHandle,
     frees: Arc<AtomicU64>,
 }
@@ -37,8 +38,20 @@ impl Drop for Block {
     fn drop(&mut self) {
         self.frees.fetch_add(1, Release);
         // SAFETY: the allocation is live and unused. There is nobody to tell of a failure.
-        let _ = unsafe { ze!(zeMemFree(self.context.get(), self.base as _)) };
+        unsafe {
+            if self.is_foreign {
+                code!(zeMemCloseIpcHandle?(self.context.get(), self.base as _))
+            } else {
+                code!(zeMemFree(self.context.get(), self.base as _))
+            }
+        };
     }
+}
+
+/// An address that the driver has written.
+pub fn given(address: *mut c_void) -> Result<NonNull<u8>> {
+    NonNull::new(address.cast())
+        .ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "the driver gave no memory"))
 }
 
 /// The kind of memory at an address, and its device.
@@ -61,9 +74,25 @@ pub fn kind_at(
 }
 
 impl Context {
-    fn block(&self, base: NonNull<u8>) -> Block {
+    pub fn block(&self, base: NonNull<u8>, is_foreign: bool) -> Block {
         let Shared { handle, frees, .. } = &**self.shared;
-        Block { base: base.as_ptr() as usize, context: handle.clone(), frees: frees.clone() }
+        Block {
+            base: base.as_ptr() as usize,
+            is_foreign,
+            context: handle.clone(),
+            frees: frees.clone(),
+        }
+    }
+
+    /// Allocates, and tries again if there is no room until retired objects have gone.
+    pub fn with_room<T>(&self, allocate: impl Fn() -> Result<T>) -> Result<T> {
+        const FULL: [Status; 2] =
+            [Status::ERROR_OUT_OF_DEVICE_MEMORY, Status::ERROR_OUT_OF_HOST_MEMORY];
+        self.shared.sweep();
+        match allocate() {
+            Err(error) if FULL.contains(&error.status()) && self.shared.catch_up() => allocate(),
+            result => result,
+        }
     }
 
     fn ask_for(&self, request: &UsmRequest<LevelZero>) -> Result<NonNull<u8>> {
@@ -88,7 +117,7 @@ impl Context {
             device.flags = ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_INITIAL_PLACEMENT;
         }
 
-        let (context, align) = (self.shared.handle.get(), MAX_ALIGN.min(align as usize));
+        let (context, align) = (self.get(), MAX_ALIGN.min(align as usize));
         let owner = request.device.map_or(ptr::null_mut(), |device| device.get());
         let mut base = ptr::null_mut();
         let to = &raw mut base;
@@ -100,8 +129,7 @@ impl Context {
                 _ => ze!(zeMemAllocShared(context, &device, &host, size, align, owner, to)),
             }
         }?;
-        NonNull::new(base.cast())
-            .ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "the driver gave no memory"))
+        given(base)
     }
 
     /// Allocates. Device USM becomes resident on all that reach it, so that a kernel may follow any
@@ -111,11 +139,11 @@ impl Context {
         let Some(owner) = request.device.filter(|_| request.kind == UsmType::DEVICE) else {
             return Ok(base);
         };
-        let (context, start) = (self.shared.handle.get(), base.as_ptr().cast());
+        let (context, start) = (self.get(), base.as_ptr().cast());
         for device in self.devices.iter().filter(|device| self.reaches(device, owner)) {
             // SAFETY: all three are live.
             unsafe { ze!(zeContextMakeMemoryResident(context, device.get(), start, request.size)) }
-                .inspect_err(|_| drop(self.block(base)))?;
+                .inspect_err(|_| drop(self.block(base, false)))?;
         }
         Ok(base)
     }
@@ -128,24 +156,16 @@ unsafe impl driver::Memory<LevelZero> for Context {
     }
 
     fn allocate(&self, request: &UsmRequest<LevelZero>) -> Result<NonNull<u8>> {
-        const FULL: [Status; 2] =
-            [Status::ERROR_OUT_OF_DEVICE_MEMORY, Status::ERROR_OUT_OF_HOST_MEMORY];
-        self.shared.sweep();
-        match self.allocate_resident(request) {
-            Err(error) if FULL.contains(&error.status()) && self.shared.catch_up() => {
-                self.allocate_resident(request)
-            }
-            result => result,
-        }
+        self.with_room(|| self.allocate_resident(request))
     }
 
     unsafe fn free(&self, base: NonNull<u8>) -> Result {
-        self.shared.retire(self.block(base));
+        self.shared.retire(self.block(base, false));
         Ok(())
     }
 
     fn find(&self, address: NonNull<u8>) -> Result<Option<Allocation>> {
-        let (context, address) = (self.shared.handle.get(), address.as_ptr().cast());
+        let (context, address) = (self.get(), address.as_ptr().cast());
         let (kind, device) = kind_at(&self.shared, address)?;
         if kind == UsmType::UNKNOWN {
             return Ok(None);
@@ -154,5 +174,39 @@ unsafe impl driver::Memory<LevelZero> for Context {
         // SAFETY: the address is in an allocation of the context.
         unsafe { ze!(zeMemGetAddressRange(context, address, &raw mut base, &raw mut size)) }?;
         Ok(Some(Allocation { kind, base: base as usize, size, device }))
+    }
+
+    fn address_space(&self) -> Option<&dyn AddressSpace<LevelZero>> {
+        Some(self)
+    }
+
+    fn sharing(&self) -> Option<&dyn Sharing<LevelZero>> {
+        Some(self)
+    }
+
+    unsafe fn register(&self, start: NonNull<u8>, size: usize, _read_only: bool) -> Result {
+        let pages = ze_external_memmap_sysmem_ext_desc_t {
+            stype: ZE_STRUCTURE_TYPE_EXTERNAL_MEMMAP_SYSMEM_EXT_DESC,
+            pNext: ptr::null(),
+            pSystemMemory: start.as_ptr().cast(),
+            size: size as u64,
+        };
+        let host = tagged!(
+            ze_host_mem_alloc_desc_t: ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+            pNext: (&raw const pages).cast(),
+        );
+        let mut base = ptr::null_mut();
+        // SAFETY: the caller's promise, and the descriptions outlast the call.
+        unsafe { ze!(zeMemAllocHost(self.get(), &host, size, 0, &raw mut base)) }?;
+        if given(base)? != start {
+            drop(self.block(given(base)?, false));
+            fail!(ERROR_UNSUPPORTED_FEATURE, "the driver put the memory at {start:?} at {base:?}")
+        }
+        Ok(())
+    }
+
+    /// It can't be put off like a free, since the application may unmap the pages next.
+    unsafe fn unregister(&self, start: NonNull<u8>) -> Result {
+        self.shared.settle().map(|()| drop(self.block(start, false)))
     }
 }

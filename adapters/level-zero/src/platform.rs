@@ -38,6 +38,9 @@ pub struct Features {
     pub ip_version: bool,
     pub kernel_max_group: bool,
     pub bfloat16: bool,
+    pub graphs: bool,
+    pub memory_sharing: bool,
+    pub registration: bool,
 }
 
 impl Platform {
@@ -50,11 +53,15 @@ impl Platform {
             ze!(zeDriverGetProperties(driver, &raw mut about))?;
             list(Default::default(), |n, to| ze!(zeDriverGetExtensionProperties(driver, n, to)))?
         };
+        let mut ipc = tagged!(ze_driver_ipc_properties_t: ZE_STRUCTURE_TYPE_DRIVER_IPC_PROPERTIES);
+        // SAFETY: likewise. After a failure the flags are still empty.
+        unsafe { code!(zeDriverGetIpcProperties?(driver, &raw mut ipc)) };
         let names = Vec::from_iter(extensions.iter().map(|it| text(&it.name) + "\0"));
         let has = |name: &[u8]| names.iter().any(|it| it.as_bytes() == name);
+        // Intel's drivers had them long before they reported 1.7. These events depend on them.
+        let in_order_lists = api >= ZE_API_VERSION_1_7 || has(ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME);
         let has = Features {
-            // Intel's drivers had them long before they reported 1.7. These events depend on them.
-            in_order_lists: api >= ZE_API_VERSION_1_7 || has(ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME),
+            in_order_lists,
             list_waits: api >= ZE_API_VERSION_1_6 && table().zeCommandListHostSynchronize.is_some(),
             global_offsets: has(ZE_GLOBAL_OFFSET_EXP_NAME)
                 && table().zeKernelSetGlobalOffsetExp.is_some(),
@@ -65,6 +72,12 @@ impl Platform {
             ip_version: has(ZE_DEVICE_IP_VERSION_EXT_NAME),
             kernel_max_group: has(ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME),
             bfloat16: has(ZE_BFLOAT16_CONVERSIONS_EXT_NAME),
+            graphs: in_order_lists
+                && has(ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME)
+                && table().zeCommandListImmediateAppendCommandListsExp.is_some(),
+            memory_sharing: cfg!(target_os = "linux")
+                && ipc.flags & ZE_IPC_PROPERTY_FLAG_MEMORY != 0,
+            registration: has(ZE_EXTERNAL_MEMORY_MAPPING_EXT_NAME),
         };
         Ok(Self {
             handle: driver as _,
@@ -77,6 +90,12 @@ impl Platform {
 
     pub fn get(&self) -> ze_driver_handle_t {
         self.handle as _
+    }
+
+    pub fn create_context(&self) -> Result<Handle<_ze_context_handle_t>> {
+        let description = tagged!(ze_context_desc_t: ZE_STRUCTURE_TYPE_CONTEXT_DESC);
+        // SAFETY: the driver is live.
+        Handle::create(|to| unsafe { ze!(zeContextCreate(self.get(), &description, to)) })
     }
 
     /// The version of Level Zero that it implements.

@@ -6,17 +6,19 @@ use unirt_runtime::{
         DeviceAffinityDomainFlags as Domain, DeviceExecCapabilityFlags,
         DeviceFpCapabilityFlags as Fp, DeviceHandle, DeviceInfo as I, DeviceLocalMemType,
         DeviceMemCacheType, DevicePartition, DevicePartitionProperty, DevicePartitionValue,
-        MemoryOrderCapabilityFlags, MemoryScopeCapabilityFlags, QueueFlags,
+        KernelLaunchPropertiesFlags, MemoryOrderCapabilityFlags, MemoryScopeCapabilityFlags,
+        QueueFlags,
     },
 };
 
 use crate::{
+    address_space,
     device::{DOMAINS, Gpu, memory_size, usm},
     ze::*,
 };
 
 pub const INTEL: &str = "Intel(R) Corporation";
-const INTEL_ID: u32 = 0x8086;
+pub const INTEL_ID: u32 = 0x8086;
 
 pub const PROFILE: &str = "FULL_PROFILE";
 
@@ -76,7 +78,7 @@ fn spirv_versions(newest: u32) -> String {
 
 #[rustfmt::skip]
 pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
-    let Gpu { general, compute, modules, memories, platform, .. } = gpu;
+    let Gpu { general, compute, modules, images, memories, platform, .. } = gpu;
     let (is, has) = (|flag| general.flags & flag != 0, |flag| modules.flags & flag != 0);
     let (is_intel, splits) = (general.vendorId == INTEL_ID, !gpu.parts.is_empty());
     let units = general.numEUsPerSubslice * general.numSubslicesPerSlice * general.numSlices;
@@ -112,6 +114,27 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::ERROR_CORRECTION_SUPPORT    => Property::of(is(ZE_DEVICE_PROPERTY_FLAG_ECC)),
         I::HOST_UNIFIED_MEMORY | I::IS_INTEGRATED_GPU => {
             Property::of(is(ZE_DEVICE_PROPERTY_FLAG_INTEGRATED))
+        }
+
+        I::VIRTUAL_MEMORY_SUPPORT              => Property::of(address_space::is_on(gpu)?),
+        I::IPC_MEMORY_SUPPORT_EXP              => Property::of(platform.has.memory_sharing),
+        I::IPC_EVENT_SUPPORT_EXP               => Property::of(cfg!(target_os = "linux")),
+        I::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP => Property::of(platform.has.graphs),
+        I::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP => Property::of(platform.has.registration),
+        I::KERNEL_LAUNCH_CAPABILITIES if gpu.cooperates => {
+            Property::of(KernelLaunchPropertiesFlags::COOPERATIVE)
+        }
+
+        I::IMAGE_SUPPORT             => Property::of(images.maxImageDims2D != 0),
+        I::IMAGE_MAX_ARRAY_SIZE      => Property::of(images.maxImageArraySlices as usize),
+        I::IMAGE_MAX_BUFFER_SIZE     => Property::of(images.maxImageBufferSize as usize),
+        I::MAX_SAMPLERS              => Property::of(images.maxSamplers),
+        I::MAX_READ_IMAGE_ARGS       => Property::of(images.maxReadImageArgs),
+        I::MAX_WRITE_IMAGE_ARGS      => Property::of(images.maxWriteImageArgs),
+        I::MAX_READ_WRITE_IMAGE_ARGS => Property::of(images.maxReadImageArgs.min(images.maxWriteImageArgs)),
+        I::IMAGE2D_MAX_WIDTH | I::IMAGE2D_MAX_HEIGHT => Property::of(images.maxImageDims2D as usize),
+        I::IMAGE3D_MAX_WIDTH | I::IMAGE3D_MAX_HEIGHT | I::IMAGE3D_MAX_DEPTH => {
+            Property::of(images.maxImageDims3D as usize)
         }
 
         I::MAX_COMPUTE_UNITS | I::NUM_COMPUTE_UNITS | I::GPU_EU_COUNT => Property::of(units),

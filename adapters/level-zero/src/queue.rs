@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
-    driver::{self, Command, Native},
+    driver::{self, Command, Native, Node, OpenGraph},
     host,
+    support::signals::Signals,
     ur_api::{NativeHandle, QueueFlags},
 };
 
@@ -19,8 +20,10 @@ use crate::{
     context::Shared,
     device::Device,
     event::Event,
+    graph::{Graph, List},
     lane::{Ends, Engine, Lane},
-    signal::Signal,
+    shared_event::SharedEvent,
+    signal::{Signal, Supply},
     ze::*,
 };
 
@@ -32,7 +35,7 @@ const COPY_LANE: usize = COMPUTE_LANES;
 
 /// Where commands are submitted to one device.
 pub struct Queue {
-    context: Arc<Shared>,
+    pub(crate) context: Arc<Shared>,
     engine: Engine,
     in_order: bool,
     profiles: bool,
@@ -124,14 +127,80 @@ impl Queue {
 
     /// The lane for a command, by its place.
     #[inline]
-    fn choose(&self, order: &Order, command: &Command<LevelZero>, wait: &[&Event]) -> usize {
+    fn choose(
+        &self,
+        order: &Order,
+        command: Option<&Command<LevelZero>>,
+        wait: &[&Event],
+    ) -> usize {
         let has_copy_engine = self.engine.device.copy_engine.is_some();
         match command {
             _ if order.is_exposed => 0,
-            _ if has_copy_engine && command::suits_copy_engine(&self.context, command) => COPY_LANE,
+            Some(it) if has_copy_engine && command::suits_copy_engine(&self.context, it) => {
+                COPY_LANE
+            }
             _ if self.in_order => 0,
             _ => order.choose(wait),
         }
+    }
+
+    /// Submits one call of the driver that is no `Command`, to a compute engine.
+    pub(crate) fn append(
+        &self,
+        wait: &[&Event],
+        want_event: bool,
+        call: impl FnOnce(Ends) -> Result,
+    ) -> Result<Option<Event>> {
+        self.place(None, wait, want_event, |lane, wait, events| lane.add(wait, events, call))
+    }
+
+    /// Runs a host task after all commands so far.
+    pub(crate) fn after_all(&self, task: impl FnOnce() + Send + 'static) -> Result {
+        let placed = self.place(Some(&Command::Marker), &[], false, |lane, wait, events| {
+            command::host_task(&self.context, lane, wait, events, task)
+        });
+        placed.map(drop)
+    }
+
+    /// Has `add` put work on the lane that suits it, as [`Lane::add`] does.
+    #[inline]
+    fn place(
+        &self,
+        command: Option<&Command<LevelZero>>,
+        wait: &[&Event],
+        want_event: bool,
+        add: impl FnOnce(&Lane, &[&Signal], Option<&Arc<Supply>>) -> Result<Option<Signal>>,
+    ) -> Result<Option<Event>> {
+        let submitted = (want_event && self.profiles).then(|| (self.engine.device, host::now()));
+        let order = &mut *self.order.lock();
+        if order.must_gather {
+            order.gather()?;
+        }
+        let index = self.choose(order, command, wait);
+        let is_barrier = matches!(command, Some(Command::Barrier));
+        let follows_all =
+            wait.is_empty() && (is_barrier || matches!(command, Some(Command::Marker)));
+        let marks = match self.in_order {
+            true if index != order.last => order.marks(|other| other == order.last)?,
+            false if follows_all => order.marks(|other| other != index)?,
+            _ => Vec::new(),
+        };
+        let given = wait.iter().map(|event| &event.signal);
+        let wait: SmallVec<[_; 8]> = given.chain(&marks).chain(&order.barriers[index]).collect();
+        let lane = match &mut order.lanes[index] {
+            Some(lane) => lane,
+            empty => empty.insert(self.new_lane(index)?),
+        };
+
+        let bars_others = is_barrier && !self.in_order;
+        let events = (want_event || bars_others).then(|| self.context.events(submitted.is_some()));
+        let signal = add(lane, &wait, events)?;
+        drop(wait);
+        if bars_others {
+            order.barriers.fill(signal.clone());
+        }
+        (order.barriers[index], order.last) = (None, index);
+        Ok(signal.filter(|_| want_event).map(|signal| Event::new(signal, submitted)))
     }
 
     #[cold]
@@ -178,36 +247,34 @@ unsafe impl driver::Queue<LevelZero> for Queue {
         wait: &[&Event],
         want_event: bool,
     ) -> Result<Option<Event>> {
-        let submitted = (want_event && self.profiles).then(|| (self.engine.device, host::now()));
-        let order = &mut *self.order.lock();
-        if order.must_gather {
-            order.gather()?;
-        }
-        let index = self.choose(order, command, wait);
-        let is_barrier = matches!(command, Command::Barrier);
-        let follows_all = wait.is_empty() && (is_barrier || matches!(command, Command::Marker));
-        let marks = match self.in_order {
-            true if index != order.last => order.marks(|other| other == order.last)?,
-            false if follows_all => order.marks(|other| other != index)?,
-            _ => Vec::new(),
-        };
-        let given = wait.iter().map(|event| &event.signal);
-        let wait: SmallVec<[_; 8]> = given.chain(&marks).chain(&order.barriers[index]).collect();
-        let lane = match &mut order.lanes[index] {
-            Some(lane) => lane,
-            empty => empty.insert(self.new_lane(index)?),
-        };
+        self.place(Some(command), wait, want_event, |lane, wait, events| {
+            // SAFETY: the caller's promise.
+            unsafe { command::add(&self.context, lane, command, wait, events) }
+        })
+    }
 
-        let bars_others = is_barrier && !self.in_order;
-        let events = (want_event || bars_others).then(|| self.context.events(submitted.is_some()));
+    unsafe fn create_graph(
+        &self,
+        nodes: &[Node<LevelZero>],
+    ) -> Result<Option<Box<dyn driver::Graph<LevelZero>>>> {
         // SAFETY: the caller's promise.
-        let signal = unsafe { command::add(&self.context, lane, command, &wait, events) }?;
-        drop(wait);
-        if bars_others {
-            order.barriers.fill(signal.clone());
-        }
-        (order.barriers[index], order.last) = (None, index);
-        Ok(signal.filter(|_| want_event).map(|signal| Event::new(signal, submitted)))
+        let graph = unsafe { Graph::new(&self.context, self.engine.device, nodes) }?;
+        Ok(graph.map(|graph| Box::new(graph) as _))
+    }
+
+    fn open_graph(&self) -> Result<Box<dyn OpenGraph>> {
+        Ok(Box::new(List::new(&self.context, self.engine.device)?))
+    }
+
+    fn create_shared_event(&self) -> Result<Box<dyn driver::SharedEvent<LevelZero>>> {
+        Ok(Box::new(SharedEvent(Signals::new()?)))
+    }
+
+    fn open_shared_event(
+        &self,
+        exported: &[u8],
+    ) -> Result<Box<dyn driver::SharedEvent<LevelZero>>> {
+        Ok(Box::new(SharedEvent(Signals::open(exported)?)))
     }
 
     /// An immediate list starts work as it comes.

@@ -17,7 +17,7 @@ use std::{
 use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
-    driver::Import,
+    driver::{Import, Notify},
     support::{Exposed, watch::Watched},
     ur_api::NativeHandle,
 };
@@ -212,6 +212,22 @@ impl Signal {
         // SAFETY: the event is live.
         let query = || unsafe { ready!(zeEventQueryStatus(self.get())) };
         self.ask(query)
+    }
+
+    /// Signals an event that no command does.
+    pub fn raise(&self) {
+        // SAFETY: the event is live.
+        let raise = || unsafe { ze!(zeEventHostSignal(self.get())) };
+        // Without this its waiters never go on, so a passing failure gets a second try.
+        let _ = raise().or_else(|_| raise());
+    }
+
+    /// A job that raises it, and keeps neither the event nor its context alive until then.
+    pub fn raiser(&self) -> Notify {
+        let slot = Arc::downgrade(&self.0);
+        Box::new(move || {
+            slot.upgrade().into_iter().for_each(|it| Self(ManuallyDrop::new(it)).raise())
+        })
     }
 
     pub fn wait(&self) -> Result {

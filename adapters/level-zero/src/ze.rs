@@ -17,8 +17,6 @@ use unirt_runtime::{
     ur_api::{NativeHandle, Status},
 };
 
-use crate::layer;
-
 functions!(unirt_runtime::table);
 
 const LOADER: &str = if cfg!(windows) { "ze_loader.dll" } else { "libze_loader.so.1" };
@@ -121,6 +119,7 @@ fn failure(call: &str, code: ze_result_t) -> Error {
         ZE_RESULT_ERROR_UNSUPPORTED_FEATURE => ERROR_UNSUPPORTED_FEATURE,
         ZE_RESULT_ERROR_UNSUPPORTED_SIZE => ERROR_INVALID_SIZE,
         ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT => ERROR_UNSUPPORTED_ALIGNMENT,
+        ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT => ERROR_UNSUPPORTED_IMAGE_FORMAT,
         ZE_RESULT_ERROR_INVALID_ARGUMENT => ERROR_INVALID_VALUE,
         ZE_RESULT_ERROR_INVALID_SIZE => ERROR_INVALID_SIZE,
         ZE_RESULT_ERROR_INVALID_NULL_HANDLE => ERROR_INVALID_NULL_HANDLE,
@@ -169,14 +168,14 @@ pub fn version(packed: u32) -> (u32, u32) {
 
 /// A kind of object that must be destroyed.
 pub trait Kind {
-    fn destructor() -> unsafe extern "C" fn(*mut Self) -> ze_result_t;
+    fn destructor() -> Option<unsafe extern "C" fn(*mut Self) -> ze_result_t>;
 }
 
 macro_rules! kinds {
     ($($kind:ty: $destructor:ident,)*) => {$(
         impl Kind for $kind {
-            fn destructor() -> unsafe extern "C" fn(*mut Self) -> ze_result_t {
-                table().$destructor
+            fn destructor() -> Option<unsafe extern "C" fn(*mut Self) -> ze_result_t> {
+                table().$destructor.into()
             }
         }
     )*};
@@ -189,6 +188,8 @@ kinds! {
     _ze_module_handle_t: zeModuleDestroy,
     _ze_module_build_log_handle_t: zeModuleBuildLogDestroy,
     _ze_kernel_handle_t: zeKernelDestroy,
+    _ze_image_handle_t: zeImageDestroy,
+    _ze_sampler_handle_t: zeSamplerDestroy,
 }
 
 /// A live object. If it is ours, dropping this destroys it, so no work may use it by then.
@@ -234,9 +235,9 @@ impl<T: Kind> Handle<T> {
 
 impl<T: Kind> Drop for Handle<T> {
     fn drop(&mut self) {
-        if !self.is_borrowed() && self.address != 0 && !layer::has_ended() {
+        if !self.is_borrowed() && self.address != 0 {
             // SAFETY: it is ours, and unused. There is nobody to tell of a failure.
-            unsafe { T::destructor()(self.get()) };
+            unsafe { code!(@ T::destructor(), self.get()) };
         }
     }
 }

@@ -103,21 +103,6 @@ impl Default for _ze_ipc_mem_handle_t {
     }
 }
 pub type ze_ipc_mem_handle_t = _ze_ipc_mem_handle_t;
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct _ze_ipc_event_pool_handle_t {
-    pub data: [c_char; 64usize],
-}
-impl Default for _ze_ipc_event_pool_handle_t {
-    fn default() -> Self {
-        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
-        unsafe {
-            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
-            s.assume_init()
-        }
-    }
-}
-pub type ze_ipc_event_pool_handle_t = _ze_ipc_event_pool_handle_t;
 pub const ZE_RESULT_SUCCESS: _ze_result_t = 0;
 pub const ZE_RESULT_NOT_READY: _ze_result_t = 1;
 pub const ZE_RESULT_ERROR_DEVICE_LOST: _ze_result_t = 1879048193;

@@ -1,0 +1,191 @@
+//! Images and samplers. Each belongs to one device.
+
+use std::sync::Arc;
+
+use unirt_runtime::{
+    Result,
+    driver::{ImageMove, ImagePlace, ImageShape, Images, Import, Pixels, Resource, SamplerMode},
+    ur_api::{
+        ImageChannelOrder as Order, ImageChannelType as Type, ImageFormat, MemFlags, MemType,
+        NativeHandle, SamplerAddressingMode as Addressing, SamplerFilterMode,
+    },
+};
+
+use crate::{
+    LevelZero,
+    context::{Context, Retiring},
+    device::Device,
+    event::Event,
+    lane::Ends,
+    queue::Queue,
+    ze::*,
+};
+
+impl<T: Kind> Resource for Retiring<T> {
+    fn handle(&self) -> NativeHandle {
+        self.get() as NativeHandle
+    }
+}
+
+/// The driver's format, for those that kernels can both read and write.
+#[rustfmt::skip]
+fn format(shape: &ImageShape) -> Option<ze_image_format_t> {
+    let ImageFormat { channelOrder: order, channelType: channel } = shape.format;
+    let [r, g, b] = [ZE_IMAGE_FORMAT_SWIZZLE_R, ZE_IMAGE_FORMAT_SWIZZLE_G, ZE_IMAGE_FORMAT_SWIZZLE_B];
+    let [a, zero, one] = [ZE_IMAGE_FORMAT_SWIZZLE_A, ZE_IMAGE_FORMAT_SWIZZLE_0, ZE_IMAGE_FORMAT_SWIZZLE_1];
+    let (channels, [x, y, z, w]) = match order {
+        Order::R    => (1, [r, zero, zero, one]),
+        Order::RG   => (2, [r, g, zero, one]),
+        Order::RGBA => (4, [r, g, b, a]),
+        Order::BGRA => (4, [b, g, r, a]),
+        _ => return None,
+    };
+    let type_ = match channel {
+        Type::UNSIGNED_INT8 | Type::UNSIGNED_INT16 | Type::UNSIGNED_INT32 => ZE_IMAGE_FORMAT_TYPE_UINT,
+        Type::SIGNED_INT8 | Type::SIGNED_INT16 | Type::SIGNED_INT32       => ZE_IMAGE_FORMAT_TYPE_SINT,
+        Type::UNORM_INT8 | Type::UNORM_INT16 => ZE_IMAGE_FORMAT_TYPE_UNORM,
+        Type::SNORM_INT8 | Type::SNORM_INT16 => ZE_IMAGE_FORMAT_TYPE_SNORM,
+        Type::HALF_FLOAT | Type::FLOAT       => ZE_IMAGE_FORMAT_TYPE_FLOAT,
+        _ => return None,
+    };
+    let layout = match (channels, shape.pixel / channels) {
+        (1, 1) => ZE_IMAGE_FORMAT_LAYOUT_8,
+        (1, 2) => ZE_IMAGE_FORMAT_LAYOUT_16,
+        (1, _) => ZE_IMAGE_FORMAT_LAYOUT_32,
+        (2, 1) => ZE_IMAGE_FORMAT_LAYOUT_8_8,
+        (2, 2) => ZE_IMAGE_FORMAT_LAYOUT_16_16,
+        (2, _) => ZE_IMAGE_FORMAT_LAYOUT_32_32,
+        (_, 1) => ZE_IMAGE_FORMAT_LAYOUT_8_8_8_8,
+        (_, 2) => ZE_IMAGE_FORMAT_LAYOUT_16_16_16_16,
+        (_, _) => ZE_IMAGE_FORMAT_LAYOUT_32_32_32_32,
+    };
+    Some(ze_image_format_t { layout, type_, x, y, z, w })
+}
+
+impl Context {
+    fn resource<T: Kind + 'static>(&self, handle: Handle<T>) -> Arc<dyn Resource> {
+        Arc::new(Retiring::new(&self.shared, handle))
+    }
+}
+
+// SAFETY: see `LevelZero`.
+unsafe impl Images<LevelZero> for Context {
+    fn serve_all_devices(&self) -> bool {
+        false
+    }
+
+    fn take_pitches(&self) -> bool {
+        false
+    }
+
+    unsafe fn create_image(
+        &self,
+        device: &Device,
+        shape: &ImageShape,
+        flags: MemFlags,
+        _: Option<Pixels>,
+    ) -> Result<Arc<dyn Resource>> {
+        let ImageFormat { channelOrder: order, channelType: channel } = shape.format;
+        let Some(format) = format(shape) else {
+            fail!(
+                ERROR_UNSUPPORTED_IMAGE_FORMAT,
+                "Level Zero has no {order:?} images of {channel:?}"
+            )
+        };
+        let [_, y, z] = shape.size.map(|side| side as u32);
+        let (type_, height, depth, layers) = match shape.kind {
+            MemType::IMAGE1D => (ZE_IMAGE_TYPE_1D, 1, 1, 0),
+            MemType::IMAGE1D_ARRAY => (ZE_IMAGE_TYPE_1DARRAY, 1, 1, y),
+            MemType::IMAGE2D => (ZE_IMAGE_TYPE_2D, y, 1, 0),
+            MemType::IMAGE2D_ARRAY => (ZE_IMAGE_TYPE_2DARRAY, y, 1, z),
+            _ => (ZE_IMAGE_TYPE_3D, y, z, 0),
+        };
+        let description = tagged!(
+            ze_image_desc_t: ZE_STRUCTURE_TYPE_IMAGE_DESC,
+            flags: if flags.contains(MemFlags::READ_ONLY) { 0 } else { ZE_IMAGE_FLAG_KERNEL_WRITE },
+            type_: type_,
+            format: format,
+            width: shape.size[0] as u64,
+            height: height,
+            depth: depth,
+            arraylevels: layers,
+        );
+        // SAFETY: the context and the device are live.
+        let create =
+            |to| unsafe { ze!(zeImageCreate?(self.get(), device.get(), &description, to)) };
+        self.with_room(|| Handle::create(create)).map(|image| self.resource(image))
+    }
+
+    unsafe fn import_image(&self, image: Import, _: &ImageShape) -> Result<Arc<dyn Resource>> {
+        // SAFETY: the caller's promise.
+        Ok(self.resource::<_ze_image_handle_t>(unsafe { Handle::import(image) }))
+    }
+
+    fn create_sampler(&self, device: &Device, mode: SamplerMode) -> Result<Arc<dyn Resource>> {
+        let is_linear = mode.filter == SamplerFilterMode::LINEAR;
+        let description = tagged!(
+            ze_sampler_desc_t: ZE_STRUCTURE_TYPE_SAMPLER_DESC,
+            addressMode: match mode.addressing {
+                Addressing::CLAMP_TO_EDGE => ZE_SAMPLER_ADDRESS_MODE_CLAMP,
+                Addressing::CLAMP => ZE_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
+                Addressing::REPEAT => ZE_SAMPLER_ADDRESS_MODE_REPEAT,
+                Addressing::MIRRORED_REPEAT => ZE_SAMPLER_ADDRESS_MODE_MIRROR,
+                _ => ZE_SAMPLER_ADDRESS_MODE_NONE,
+            },
+            filterMode: if is_linear { ZE_SAMPLER_FILTER_MODE_LINEAR } else { ZE_SAMPLER_FILTER_MODE_NEAREST },
+            isNormalized: mode.normalized.into(),
+        );
+        // SAFETY: the context and the device are live.
+        let create =
+            |to| unsafe { ze!(zeSamplerCreate?(self.get(), device.get(), &description, to)) };
+        Handle::create(create).map(|sampler| self.resource(sampler))
+    }
+
+    unsafe fn import_sampler(
+        &self,
+        sampler: Import,
+    ) -> Result<(Arc<dyn Resource>, Option<SamplerMode>)> {
+        // SAFETY: the caller's promise.
+        Ok((self.resource::<_ze_sampler_handle_t>(unsafe { Handle::import(sampler) }), None))
+    }
+
+    unsafe fn move_pixels(
+        &self,
+        queue: &Queue,
+        what: ImageMove,
+        extent: [usize; 3],
+        wait: &[&Event],
+        want_event: bool,
+    ) -> Result<Option<Event>> {
+        let [width, height, depth] = extent.map(|side| side as u32);
+        let locate = |place: ImagePlace| {
+            let [x, y, z] = place.origin.map(|it| it as u32);
+            let region =
+                ze_image_region_t { originX: x, originY: y, originZ: z, width, height, depth };
+            (place.image.handle() as ze_image_handle_t, region)
+        };
+        // SAFETY: the caller's promise, and the lane gives a locked list and live events.
+        queue.append(wait, want_event, |Ends { list, signal, count, wait }| unsafe {
+            match what {
+                ImageMove::Read { to, from } => {
+                    let (to, (from, region)) = (to.start.as_ptr().cast(), locate(from));
+                    ze!(zeCommandListAppendImageCopyToMemory?(
+                        list, to, from, &region, signal, count, wait
+                    ))
+                }
+                ImageMove::Write { to, from } => {
+                    let ((to, region), from) = (locate(to), from.start.as_ptr().cast());
+                    ze!(zeCommandListAppendImageCopyFromMemory?(
+                        list, to, from, &region, signal, count, wait
+                    ))
+                }
+                ImageMove::Copy { to, from } => {
+                    let [(to, to_box), (from, from_box)] = [to, from].map(locate);
+                    ze!(zeCommandListAppendImageCopyRegion?(
+                        list, to, from, &to_box, &from_box, signal, count, wait
+                    ))
+                }
+            }
+        })
+    }
+}
