@@ -62,3 +62,9 @@ pub(crate) fn require_native<D: Driver>() -> Result {
     );
     Ok(())
 }
+
+/// Whether the application can give work to a queue's native handle.
+pub(crate) fn has_native_queues<D: Driver>() -> bool {
+    let backends = [Backend::OPENCL, Backend::LEVEL_ZERO, Backend::CUDA, Backend::HIP];
+    backends.contains(&D::BACKEND) && Personality::of::<D>() == Personality::Native
+}

@@ -8,7 +8,7 @@ use crate::{
     driver::{Device as _, Driver},
     error::unanswered,
     handle::Object,
-    pool,
+    personality, pool,
 };
 
 pub fn property<D: Driver>(device: &Object<Device<D>>, name: I) -> Result<Property> {
@@ -61,6 +61,9 @@ fn known_to_runtime<D: Driver>(device: &Object<Device<D>>, name: I) -> Option<Pr
         I::PROGRAM_SET_SPECIALIZATION_CONSTANTS => {
             Property::of(limits.takes_spirv || limits.shader_version.is_some())
         }
+        I::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP => {
+            Property::of(personality::has_native_queues::<D>())
+        }
         I::USM_CONTEXT_MEMCPY_SUPPORT_EXP => Property::of(limits.device_usm.0 != 0),
         I::MULTI_DEVICE_COMPILE_SUPPORT_EXP | I::BUILD_ON_SUBDEVICE => Property::of(true),
         _ => return None,
@@ -88,7 +91,7 @@ fn absent(name: I) -> Option<Property> {
         | I::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP | I::COMMAND_BUFFER_SUPPORT_EXP
         | I::CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP | I::CUBEMAP_SUPPORT_EXP
         | I::DEVICE_WAIT_SUPPORT_EXP | I::DYNAMIC_LINK_SUPPORT_EXP
-        | I::ENQUEUE_HOST_TASK_SUPPORT_EXP | I::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP
+        | I::ENQUEUE_HOST_TASK_SUPPORT_EXP
         | I::ESIMD_SUPPORT | I::EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP
         | I::EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP | I::GLOBAL_VARIABLE_SUPPORT
         | I::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP | I::HOST_PIPE_READ_WRITE_SUPPORT
