@@ -58,6 +58,9 @@ template <class T> static inline void round_to_half(unsigned short &to, T x) {
   to = __builtin_bit_cast(unsigned short, (_Float16)x);
 }
 __SIM_INLINE void lane(unsigned &to) { to = __sim_state.place.lane; }
+// Half of the address of the words for a grid's barrier. A real driver has some for each launch.
+static unsigned grid_words[2];
+template <int shift> static inline void workspace(unsigned &to) { to = (size_t)grid_words >> shift; }
 }
 }
 

@@ -37,6 +37,8 @@ struct Loaded {
     library: Library,
     arch: Arch,
     symbols: Vec<image::Symbol>,
+    /// Held by a launch whose blocks run at once, since the shim has one barrier for grids.
+    grid_barrier: parking_lot::Mutex<()>,
 }
 
 /// A `__device__` or `__constant__` variable.
@@ -92,7 +94,7 @@ impl Module {
         file.write_all(&bytes)?;
         // SAFETY: the image is ours, so has no code that runs on loading.
         let library = unsafe { Library::new(file.path()) }?;
-        Ok(Self(Arc::new(Loaded { library, arch, symbols })))
+        Ok(Self(Arc::new(Loaded { library, arch, symbols, grid_barrier: ().into() })))
     }
 
     /// What it was compiled for.
@@ -233,6 +235,7 @@ impl Function {
             let message = format!("kernel {}: the grid {grid:?} cannot run at once", self.name);
             return Err(Fault { kind: FaultKind::Launch, message });
         }
+        let _turn = self.module.0.grid_barrier.lock();
         let has_failed = &AtomicBool::new(false);
         let run = |index| {
             let member = Some(Member { block: index, has_failed });

@@ -4,11 +4,13 @@ use crate::{Dialect, tokens::Tokens};
 use std::ops::Range;
 
 /// An instruction, the constraints of its operands, and its function in `__sim::ptx`.
-const INSTRUCTIONS: [(&str, &str, &str); 4] = [
+const INSTRUCTIONS: [(&str, &str, &str); 6] = [
     ("cvt.f32.f16 %0, %1;", "=f h", "widen_half"),
     ("cvt.rn.f16.f32 %0, %1;", "=h f", "round_to_half"),
     ("cvt.rn.f16.f64 %0, %1;", "=h d", "round_to_half"),
     ("mov.u32 %0, %%laneid;", "=r", "lane"),
+    ("mov.u32 %0, %%envreg1;", "=r", "workspace<32>"),
+    ("mov.u32 %0, %%envreg2;", "=r", "workspace<0>"),
 ];
 
 /// The call that does what an `asm` statement does, given the tokens between its parentheses.
