@@ -1,7 +1,14 @@
 //! Queues. What they run is in [`enqueue`](crate::enqueue).
 
-use std::ptr::NonNull;
+use std::{
+    ptr::NonNull,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
 
+use parking_lot::Mutex;
 use ur_api::*;
 
 use crate::{
@@ -9,11 +16,13 @@ use crate::{
     boundary::{Chain, Info, Out, Owned, known},
     context::Context,
     device::Device,
-    driver::{Context as _, Driver, Interop, Native, Queue as _, QueueClaims},
+    driver::{self, Context as _, Driver, Interop, Native, Queue as _, QueueClaims},
     error::unanswered,
+    event::{Event, Origin},
     fork,
     handle::{Object, Shared, resource},
     personality,
+    record::Capture,
 };
 
 /// Where commands are submitted to one device.
@@ -23,16 +32,83 @@ pub struct Queue<D: Driver> {
     /// The device's place among the context's.
     pub device_index: usize,
     pub flags: QueueFlags,
+    /// It was made of the application's native handle.
+    pub is_imported: bool,
+    /// Whether `capture` holds one, which every command asks.
+    is_capturing: AtomicBool,
+    capture: Mutex<Option<Arc<Capture<D>>>>,
+    clock: OnceLock<Shared<Self>>,
 }
 resource!(Queue, QueueHandle);
 
 impl<D: Driver> Queue<D> {
+    fn new(
+        raw: D::Queue,
+        context: &Object<Context<D>>,
+        device_index: usize,
+        flags: QueueFlags,
+    ) -> Self {
+        let (is_imported, is_capturing, capture, clock) = Default::default();
+        let context = context.share();
+        Self { raw, context, device_index, flags, is_imported, is_capturing, capture, clock }
+    }
+
+    fn create(
+        context: &Object<Context<D>>,
+        device_index: usize,
+        flags: QueueFlags,
+    ) -> Result<Self> {
+        fork::refuse_in_child()?;
+        let raw = context.raw.create_queue(&context.devices[device_index].raw, flags)?;
+        Ok(Self::new(raw, context, device_index, flags))
+    }
+
     /// An in-order queue for the runtime's own use.
     pub fn internal(context: &Object<Context<D>>, device_index: usize) -> Result<Shared<Self>> {
-        fork::refuse_in_child()?;
-        let flags = QueueFlags::EMPTY;
-        let raw = context.raw.create_queue(&context.devices[device_index].raw, flags)?;
-        Ok(Shared::internal(Self { raw, context: context.share(), device_index, flags }))
+        Self::create(context, device_index, QueueFlags::EMPTY).map(Shared::internal)
+    }
+
+    /// A queue like this one, but that profiles, for the few events that need their times.
+    pub fn clock(&self) -> Result<&Object<Self>> {
+        if let Some(clock) = self.clock.get() {
+            return Ok(clock);
+        }
+        let order = QueueFlags(self.flags.0 & QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE.0);
+        let new =
+            Self::create(&self.context, self.device_index, order | QueueFlags::PROFILING_ENABLE)?;
+        Ok(self.clock.get_or_init(|| Shared::internal(new)))
+    }
+
+    #[inline]
+    pub fn is_capturing(&self) -> bool {
+        self.is_capturing.load(Relaxed)
+    }
+
+    /// The capture that the queue is part of.
+    pub fn capture(&self) -> Option<Arc<Capture<D>>> {
+        self.is_capturing().then(|| self.capture.lock().clone())?
+    }
+
+    pub fn join(&self, capture: &Arc<Capture<D>>) -> Result {
+        let mut own = self.capture.lock();
+        require!(own.is_none(), ERROR_INVALID_OPERATION, "the queue is capturing already");
+        *own = Some(capture.clone());
+        self.is_capturing.store(true, Relaxed);
+        Ok(())
+    }
+
+    pub fn leave_capture(&self) {
+        let mut own = self.capture.lock();
+        *own = None;
+        self.is_capturing.store(false, Relaxed);
+    }
+
+    pub fn profiles(&self) -> bool {
+        self.flags.contains(QueueFlags::PROFILING_ENABLE)
+    }
+
+    pub fn is_on(&self, device: &Device<D>) -> bool {
+        self.device().raw.native() == device.raw.native()
     }
 
     pub fn is_in_order(&self) -> bool {
@@ -41,6 +117,21 @@ impl<D: Driver> Queue<D> {
 
     pub fn device(&self) -> &Object<Device<D>> {
         &self.context.devices[self.device_index]
+    }
+}
+
+impl<D: Driver> Object<Queue<D>> {
+    /// Submits a marker, even during a capture, and gives its event.
+    pub fn mark(&self, command: Command, wait: &[&D::Event]) -> Result<Shared<Event<D>>> {
+        // SAFETY: a marker has no addresses.
+        let raw = unsafe { self.raw.submit(&driver::Command::Marker, wait, true) }?;
+        let raw = raw.ok_or_else(|| error!(ERROR_UNKNOWN, "the driver made no event"))?;
+        Ok(Shared::internal(Event {
+            raw,
+            first: None,
+            origin: Origin::Queue(self.share()),
+            command,
+        }))
     }
 }
 
@@ -75,10 +166,8 @@ impl<D: Driver> Api<D> {
     ) -> Result {
         let flags = properties.map_or(QueueFlags::EMPTY, |properties| properties.flags);
         check_flags(flags)?;
-        let device_index = context.index_of(device)?;
-        fork::refuse_in_child()?;
-        let raw = context.raw.create_queue(&device.raw, flags)?;
-        out.give(Shared::publish(Queue { raw, context: context.share(), device_index, flags }))
+        let queue = Queue::create(context, context.index_of(device)?, flags)?;
+        out.give(Shared::publish(queue))
     }
 
     pub fn urQueueRetain(queue: &Object<Queue<D>>) -> Result {
@@ -87,7 +176,12 @@ impl<D: Driver> Api<D> {
 
     pub fn urQueueRelease(queue: Shared<Queue<D>>) -> Result {
         // Events may keep the queue for a while, but its work must not wait for that.
-        if queue.release()? && !fork::in_child() { queue.raw.flush() } else { Ok(()) }
+        if !queue.release()? || fork::in_child() {
+            return Ok(());
+        }
+        // No other queue could end the capture.
+        queue.capture().filter(|capture| capture.began_on(&queue)).inspect(|it| it.abandon());
+        queue.raw.flush()
     }
 
     pub fn urQueueGetInfo(queue: &Object<Queue<D>>, name: QueueInfo, out: Info) -> Result {
@@ -106,6 +200,8 @@ impl<D: Driver> Api<D> {
 
     /// A forked child has no work of its own to wait for, and libsycl calls this as it exits.
     pub fn urQueueFinish(queue: &Object<Queue<D>>) -> Result {
+        let why = "the queue is capturing, so what it was given has not been submitted";
+        require!(!queue.is_capturing(), ERROR_GRAPH_CAPTURE_UNSUPPORTED, "{why}");
         if fork::in_child() { Ok(()) } else { queue.raw.finish() }
     }
 
@@ -143,7 +239,8 @@ impl<D: Driver> Api<D> {
         };
         // SAFETY: UR has the application pass a live queue.
         let (raw, device, flags) = unsafe { context.raw.import_queue(queue, claims) }?;
-        let device_index = context.position(device)?;
-        out.give(Shared::publish(Queue { raw, context: context.share(), device_index, flags }))
+        let queue = Queue::new(raw, context, context.position(device)?, flags);
+        let queue = Queue { is_imported: true, ..queue };
+        out.give(Shared::publish(queue))
     }
 }

@@ -668,102 +668,102 @@ macro_rules! with_entry_points { ($then:ident) => { $then! {
             pGlobalWorkOffset: *const usize, pGlobalWorkSize: *const usize,
             pLocalWorkSize: *const usize; numKernelAlternatives: u32,
             phKernelAlternatives: *mut KernelHandle; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendKernelLaunchWithArgsExp(
             hCommandBuffer: ExpCommandBufferHandle; hKernel: KernelHandle; workDim: u32,
             pGlobalWorkOffset: *const usize, pGlobalWorkSize: *const usize,
             pLocalWorkSize: *const usize; numArgs: u32, pArgs: *const ExpKernelArgProperties;
             numKernelAlternatives: u32, phKernelAlternatives: *mut KernelHandle;
-            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint;
-            numEventsInWaitList: u32, phEventWaitList: *const EventHandle;
-            pSyncPoint: *mut ExpCommandBufferSyncPoint; phEvent: *mut EventHandle;
+            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint,
+            numEventsInWaitList: u32, phEventWaitList: *const EventHandle,
+            pSyncPoint: *mut ExpCommandBufferSyncPoint, phEvent: *mut EventHandle,
             phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendUSMMemcpyExp(
             hCommandBuffer: ExpCommandBufferHandle; pDst: *mut c_void; pSrc: *const c_void;
             size: usize; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendUSMFillExp(
             hCommandBuffer: ExpCommandBufferHandle; pMemory: *mut c_void; pPattern: *const c_void,
             patternSize: usize; size: usize; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferCopyExp(
             hCommandBuffer: ExpCommandBufferHandle; hSrcMem: MemHandle; hDstMem: MemHandle;
             srcOffset: usize; dstOffset: usize; size: usize; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferWriteExp(
             hCommandBuffer: ExpCommandBufferHandle; hBuffer: MemHandle; offset: usize; size: usize;
             pSrc: *const c_void; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferReadExp(
             hCommandBuffer: ExpCommandBufferHandle; hBuffer: MemHandle; offset: usize; size: usize;
             pDst: *mut c_void; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferCopyRectExp(
             hCommandBuffer: ExpCommandBufferHandle; hSrcMem: MemHandle; hDstMem: MemHandle;
             srcOrigin: RectOffset; dstOrigin: RectOffset; region: RectRegion; srcRowPitch: usize;
             srcSlicePitch: usize; dstRowPitch: usize; dstSlicePitch: usize;
-            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint;
-            numEventsInWaitList: u32, phEventWaitList: *const EventHandle;
-            pSyncPoint: *mut ExpCommandBufferSyncPoint; phEvent: *mut EventHandle;
+            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint,
+            numEventsInWaitList: u32, phEventWaitList: *const EventHandle,
+            pSyncPoint: *mut ExpCommandBufferSyncPoint, phEvent: *mut EventHandle,
             phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferWriteRectExp(
             hCommandBuffer: ExpCommandBufferHandle; hBuffer: MemHandle; bufferOffset: RectOffset;
             hostOffset: RectOffset; region: RectRegion; bufferRowPitch: usize;
             bufferSlicePitch: usize; hostRowPitch: usize; hostSlicePitch: usize; pSrc: *mut c_void;
-            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint;
-            numEventsInWaitList: u32, phEventWaitList: *const EventHandle;
-            pSyncPoint: *mut ExpCommandBufferSyncPoint; phEvent: *mut EventHandle;
+            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint,
+            numEventsInWaitList: u32, phEventWaitList: *const EventHandle,
+            pSyncPoint: *mut ExpCommandBufferSyncPoint, phEvent: *mut EventHandle,
             phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferReadRectExp(
             hCommandBuffer: ExpCommandBufferHandle; hBuffer: MemHandle; bufferOffset: RectOffset;
             hostOffset: RectOffset; region: RectRegion; bufferRowPitch: usize;
             bufferSlicePitch: usize; hostRowPitch: usize; hostSlicePitch: usize; pDst: *mut c_void;
-            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint;
-            numEventsInWaitList: u32, phEventWaitList: *const EventHandle;
-            pSyncPoint: *mut ExpCommandBufferSyncPoint; phEvent: *mut EventHandle;
+            numSyncPointsInWaitList: u32, pSyncPointWaitList: *const ExpCommandBufferSyncPoint,
+            numEventsInWaitList: u32, phEventWaitList: *const EventHandle,
+            pSyncPoint: *mut ExpCommandBufferSyncPoint, phEvent: *mut EventHandle,
             phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendMemBufferFillExp(
             hCommandBuffer: ExpCommandBufferHandle; hBuffer: MemHandle; pPattern: *const c_void,
             patternSize: usize; offset: usize; size: usize; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendUSMPrefetchExp(
             hCommandBuffer: ExpCommandBufferHandle; pMemory: *const c_void; size: usize;
             flags: UsmMigrationFlags; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendUSMAdviseExp(
             hCommandBuffer: ExpCommandBufferHandle; pMemory: *const c_void; size: usize;
             advice: UsmAdviceFlags; numSyncPointsInWaitList: u32,
-            pSyncPointWaitList: *const ExpCommandBufferSyncPoint; numEventsInWaitList: u32,
-            phEventWaitList: *const EventHandle; pSyncPoint: *mut ExpCommandBufferSyncPoint;
-            phEvent: *mut EventHandle; phCommand: *mut ExpCommandBufferCommandHandle
+            pSyncPointWaitList: *const ExpCommandBufferSyncPoint, numEventsInWaitList: u32,
+            phEventWaitList: *const EventHandle, pSyncPoint: *mut ExpCommandBufferSyncPoint,
+            phEvent: *mut EventHandle, phCommand: *mut ExpCommandBufferCommandHandle
         )
         urCommandBufferAppendNativeCommandExp(
             hCommandBuffer: ExpCommandBufferHandle;

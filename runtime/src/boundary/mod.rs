@@ -56,7 +56,8 @@ enumerations! {
     AdapterInfo, BufferCreateType, ContextInfo, DeviceInfo, DeviceType, EventInfo, ExecutionInfo,
     ExpPeerInfo, ExpProgramFlags, KernelExecInfo, KernelGroupInfo, KernelInfo, KernelSubGroupInfo,
     LoggerLevel, MapFlags, MemFlags, MemInfo, PlatformInfo, ProfilingInfo, ProgramBuildInfo,
-    ProgramInfo, QueueInfo, UsmAdviceFlags, UsmAllocInfo, UsmMigrationFlags,
+    ProgramInfo, QueueInfo, UsmAdviceFlags, UsmAllocInfo, UsmMigrationFlags, PhysicalMemInfo,
+    UsmPoolInfo, VirtualMemGranularityInfo, VirtualMemInfo, ExpCommandBufferInfo,
 }
 
 /// The value, if the ABI defines it.

@@ -21,6 +21,12 @@ impl<T: Copy> Out<T> {
         unsafe { self.0.write_unaligned(value) }
     }
 
+    /// What is there now, for a parameter that also comes in.
+    pub fn read(&self) -> T {
+        // SAFETY: as in `write`.
+        unsafe { self.0.read_unaligned() }
+    }
+
     /// Writes several results, one after the other.
     ///
     /// # Safety

@@ -153,6 +153,11 @@ impl<D: Driver> Copies<D> {
         (copy < self.context.devices.len()).then_some(copy)
     }
 
+    /// Whether the bytes move between devices.
+    pub fn roams(&self) -> bool {
+        self.ledger.is_some()
+    }
+
     /// `None` where there is nothing to keep track of.
     #[inline]
     pub fn usage(&self, device: usize, bytes: Range<usize>, access: Access) -> Option<Use<'_, D>> {

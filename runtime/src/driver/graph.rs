@@ -42,6 +42,12 @@ pub unsafe trait Graph<D: Driver>: Send + Sync {
         want_event: bool,
     ) -> Result<Option<D::Event>>;
 
+    /// Whether a launch now would wait on the host for the one before. The runtime then submits the
+    /// commands one by one, unless one is native.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
     /// Replaces the `Launch` at `node` with another, perhaps of another kernel. Earlier launches of
     /// the graph keep the old one. After `false` or an error, the runtime makes a new graph.
     unsafe fn update(&mut self, _node: usize, _launch: &Command<D>) -> Result<bool> {

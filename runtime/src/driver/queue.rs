@@ -15,12 +15,18 @@ pub enum Place<'a, D: Driver> {
     Address(*mut u8),
 }
 
-impl<D: Driver> Clone for Place<'_, D> {
-    fn clone(&self) -> Self {
-        *self
-    }
+/// Deriving these would ask them of the driver too.
+macro_rules! copy {
+    ($($name:ident),*) => {$(
+        impl<D: Driver> Clone for $name<'_, D> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+        impl<D: Driver> Copy for $name<'_, D> {}
+    )*};
 }
-impl<D: Driver> Copy for Place<'_, D> {}
+copy!(Place, Pitched, Argument, Command);
 
 impl<D: Driver> Place<'_, D> {
     /// The place so many bytes further on.

@@ -40,12 +40,13 @@ impl<'a, D: Driver> Order<'a, D> {
     fn place(
         &mut self,
         queue: &Queue<D>,
-        buffer: &'a Buffer<D>,
+        buffer: &'a Object<Buffer<D>>,
         offset: usize,
         size: usize,
         access: Access,
     ) -> Result<Place<'a, D>> {
         let (whole, bytes) = buffer.locate(queue, offset, size)?;
+        self.name(queue, buffer, (bytes.clone(), access), None);
         match &whole.store {
             Store::Driver(raw) => Ok(Place::Buffer(raw, bytes.start)),
             Store::Usm(copies) => self.place_in(queue, copies, bytes, access),
@@ -82,7 +83,7 @@ impl<'a, D: Driver> Order<'a, D> {
     fn boxed(
         &mut self,
         queue: &Queue<D>,
-        buffer: &'a Buffer<D>,
+        buffer: &'a Object<Buffer<D>>,
         BoxLayout { offset, span, row, slice }: BoxLayout,
         access: Access,
     ) -> Result<Pitched<'a, D>> {
@@ -128,8 +129,13 @@ impl BoxLayout {
         Ok(Self { offset, span, row, slice })
     }
 
-    fn on_host<'a, D: Driver>(self, queue: &Queue<D>, base: Pointer) -> Result<Pitched<'a, D>> {
-        let start = host_place(queue, base, self.offset + self.span)?.after(self.offset);
+    fn on_host<'a, D: Driver>(
+        self,
+        queue: &Queue<D>,
+        base: Pointer,
+        access: Access,
+    ) -> Result<Pitched<'a, D>> {
+        let start = host_place(queue, base, self.offset + self.span, access)?.after(self.offset);
         Ok(Pitched { start, row: self.row, slice: self.slice })
     }
 }
@@ -143,9 +149,10 @@ fn host_place<'a, D: Driver>(
     queue: &Queue<D>,
     start: Pointer,
     size: usize,
+    access: Access,
 ) -> Result<Place<'a, D>> {
     if size != 0 {
-        queue.context.check_span(start, size, "the host pointer")?;
+        queue.context.check_for(access, start, size, "the host pointer")?;
     }
     Ok(Place::Address(start.as_ptr()))
 }
@@ -232,9 +239,7 @@ impl<D: Driver> Order<'_, D> {
         unsafe {
             match context.out_of_reach(queue.device_index, ends)? {
                 None => self.submit(queue, kind, copy),
-                Some([to, from]) => self.run(queue, kind, |steps| {
-                    steps.elsewhere(|wait| context.transfer(&to, &from, extent, wait))
-                }),
+                Some(ends) => self.run(queue, kind, |steps| steps.transfer(context, ends, extent)),
             }
         }
     }
@@ -251,7 +256,7 @@ impl<D: Driver> Api<D> {
         mut order: Order<'a, D>,
     ) -> Result {
         let from = order.place(queue, buffer, offset, size, Access::Read)?;
-        let to = host_place(queue, host, size)?;
+        let to = host_place(queue, host, size, Access::Replace)?;
         order.blocking(blocking).copy(queue, Kind::MEM_BUFFER_READ, to, from, size)
     }
 
@@ -265,7 +270,7 @@ impl<D: Driver> Api<D> {
         mut order: Order<'a, D>,
     ) -> Result {
         let to = order.place(queue, buffer, offset, size, Access::Replace)?;
-        let from = host_place(queue, host, size)?;
+        let from = host_place(queue, host, size, Access::Read)?;
         order.blocking(blocking).copy(queue, Kind::MEM_BUFFER_WRITE, to, from, size)
     }
 
@@ -303,7 +308,11 @@ impl<D: Driver> Api<D> {
             BoxLayout::new(origin, region, row, slice)?,
             Access::Read,
         )?;
-        let to = BoxLayout::new(host_origin, region, host_row, host_slice)?.on_host(queue, host)?;
+        let to = BoxLayout::new(host_origin, region, host_row, host_slice)?.on_host(
+            queue,
+            host,
+            Access::Update,
+        )?;
         order.blocking(blocking).copy_box(
             queue,
             Kind::MEM_BUFFER_READ_RECT,
@@ -333,8 +342,11 @@ impl<D: Driver> Api<D> {
             BoxLayout::new(origin, region, row, slice)?,
             Access::Update,
         )?;
-        let from =
-            BoxLayout::new(host_origin, region, host_row, host_slice)?.on_host(queue, host)?;
+        let from = BoxLayout::new(host_origin, region, host_row, host_slice)?.on_host(
+            queue,
+            host,
+            Access::Read,
+        )?;
         order.blocking(blocking).copy_box(
             queue,
             Kind::MEM_BUFFER_WRITE_RECT,

@@ -24,15 +24,21 @@ use crate::{
 /// Up to this many arguments need no heap.
 const INLINE_ARGUMENTS: usize = 32;
 
-impl<D: Driver> Api<D> {
-    pub fn urEnqueueKernelLaunchWithArgsExp<'a>(
+impl<'a, D: Driver> Order<'a, D> {
+    /// Submits a launch. It has the `earlier` arguments where none is `given`.
+    #[inline(always)]
+    pub fn launch(
+        mut self,
         queue: &Object<Queue<D>>,
         kernel: &Object<Kernel<D>>,
         mut range: Range,
         given: Given<'a>,
         properties: Chain<KernelLaunchExtProperties>,
-        mut order: Order<'a, D>,
+        earlier: &[Argument<'a, D>],
     ) -> Result {
+        if let Some(keeper) = self.keeper(queue) {
+            keeper.kernel = Some(kernel.share());
+        }
         let (built, device) = (kernel.for_queue(queue)?, queue.device().limits());
         if let Some(size) = built.lacks_sub_group {
             fail!(
@@ -45,21 +51,26 @@ impl<D: Driver> Api<D> {
         if range.global.contains(&0) {
             // SYCL allows an empty range, and libsycl passes it on.
             require!(host::has_libsycl(), ERROR_INVALID_WORK_DIMENSION, "the range is empty");
-            return order.mark(queue, Kind::KERNEL_LAUNCH);
+            return self.mark(queue, Kind::KERNEL_LAUNCH);
         }
         range.fit(built)?;
 
         let mut arguments = SmallVec::<[_; INLINE_ARGUMENTS]>::new();
-        (0..given.count(kernel)).for_each(|_| arguments.push(Argument::Native));
-        let pass = |index, buffer: &'a Buffer<D>, access| match &buffer.store {
-            Store::Driver(raw) => Ok(Argument::Buffer(Some(raw))),
-            Store::Usm(copies) => {
-                let origin = buffer.in_whole().1;
-                let address = order.address_in(queue, copies, origin..origin + buffer.size, access);
-                Ok(match built.raw.needs_size(index) {
-                    true => Argument::Span(address?, buffer.size),
-                    false => Argument::Pointer(address?),
-                })
+        earlier.iter().for_each(|&argument| arguments.push(argument));
+        (earlier.len()..given.count(kernel)).for_each(|_| arguments.push(Argument::Native));
+        let pass = |index, buffer: &'a Object<Buffer<D>>, access| {
+            let origin = buffer.in_whole().1;
+            let bytes = origin..origin + buffer.size;
+            self.name(queue, buffer, (bytes.clone(), access), Some(index));
+            match &buffer.store {
+                Store::Driver(raw) => Ok(Argument::Buffer(Some(raw))),
+                Store::Usm(copies) => {
+                    let address = self.address_in(queue, copies, bytes, access);
+                    Ok(match built.raw.needs_size(index) {
+                        true => Argument::Span(address?, buffer.size),
+                        false => Argument::Pointer(address?),
+                    })
+                }
             }
         };
         for argument in given.check(kernel, pass) {
@@ -96,9 +107,26 @@ impl<D: Driver> Api<D> {
         );
         let dynamic = local_memory - built.limits.local_memory;
         range.fit_together(built, queue.device(), dynamic as usize)?;
+        if queue.context.devices.len() > 1 {
+            let now = (!self.is_recorded(queue)?).then_some(queue);
+            given.localize(&mut arguments, queue.device(), now)?;
+        }
         let launch = Command::Launch { kernel: &*built.raw, range: &range, arguments: &arguments };
         // SAFETY: UR has the application keep its memory valid until the command completes.
-        unsafe { order.submit(queue, Kind::KERNEL_LAUNCH, &launch) }
+        unsafe { self.submit(queue, Kind::KERNEL_LAUNCH, &launch) }
+    }
+}
+
+impl<D: Driver> Api<D> {
+    pub fn urEnqueueKernelLaunchWithArgsExp<'a>(
+        queue: &Object<Queue<D>>,
+        kernel: &Object<Kernel<D>>,
+        range: Range,
+        given: Given<'a>,
+        properties: Chain<KernelLaunchExtProperties>,
+        order: Order<'a, D>,
+    ) -> Result {
+        order.launch(queue, kernel, range, given, properties, &[])
     }
 
     pub fn urKernelGetSuggestedLocalWorkSize(

@@ -84,6 +84,7 @@ impl<D: Driver> Api<D> {
         order: Order<'a, D>,
         out: Out<*mut c_void>,
     ) -> Result {
+        order.refuse_capture(queue, "a map")?;
         let (whole, Range { start, end }) = buffer.locate(queue, offset, size)?;
         // Drivers refuse an empty mapping, so that one reads a byte nearby.
         let (flags, bytes) = match size {
@@ -92,12 +93,14 @@ impl<D: Driver> Api<D> {
         };
         let order = order.blocking(blocking);
         match &whole.store {
-            Store::Driver(raw) => {
-                let (address, event) = queue.raw.map(raw, flags, bytes, &order.begin(queue)?)?;
-                buffer.mappings.lock().push(address.addr().get());
-                out.write(address.as_ptr().cast());
-                order.end(queue, Kind::MEM_BUFFER_MAP, None, Some(event))
-            }
+            Store::Driver(raw) => order.run(queue, Kind::MEM_BUFFER_MAP, |steps| {
+                steps.call(|queue, wait, want_event| {
+                    let (address, event) = queue.map(raw, flags, bytes, wait)?;
+                    buffer.mappings.lock().push(address.addr().get());
+                    out.write(address.as_ptr().cast());
+                    Ok(want_event.then_some(event))
+                })
+            }),
             Store::Usm(copies) => out
                 .give(order.map_copies(queue, (copies, whole.size), flags, bytes)?.as_ptr().cast()),
         }
@@ -109,6 +112,7 @@ impl<D: Driver> Api<D> {
         address: Pointer,
         order: Order<'a, D>,
     ) -> Result {
+        order.refuse_capture(queue, "an unmap")?;
         match &buffer.locate(queue, 0, 0)?.0.store {
             Store::Driver(whole) => order.run(queue, Kind::MEM_UNMAP, |steps| {
                 let mut mappings = buffer.mappings.lock();

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod buffer;
+mod detour;
 mod image;
 mod launch;
 mod map;
@@ -14,8 +15,9 @@ mod usm;
 use smallvec::SmallVec;
 use ur_api::{Command as Kind, EventHandle, ExpEnqueueExtProperties, Status};
 
+use self::detour::Detour;
 pub use self::{
-    arguments::check_argument,
+    arguments::{Given, check_argument},
     steps::Steps,
     transfer::{Carriers, End},
 };
@@ -23,9 +25,8 @@ use crate::{
     Api, Result,
     boundary::{FromC, Objects, Out, from_c, known, slice},
     buffer::{Claim, Use},
-    context::Context,
     driver::{Buffer as _, Command, Driver, Event as _, Queue as _},
-    event::{Event, Origin},
+    event::{AnyEvent, Event, Origin, Signal},
     fork,
     handle::{Object, Shared},
     queue::Queue,
@@ -38,6 +39,9 @@ pub struct Order<'a, D: Driver> {
     blocking: bool,
     /// The buffers that may have to be moved to the queue's device for it.
     uses: Vec<Use<'a, D>>,
+    detour: Option<Box<Detour<'a, D>>>,
+    /// The queue has been asked whether it is capturing.
+    is_routed: bool,
 }
 
 from_c! {
@@ -51,8 +55,11 @@ from_c! {
         );
         let mut order = Order::unordered(FromC::from_c(event, "phEvent")?);
         for &event in slice(list, count as usize, name)? {
-            let event = Object::lookup(event, "each entry of phEventWaitList");
-            order.wait.push(event.map_err(|it| it.with_status(Status::ERROR_INVALID_EVENT_WAIT_LIST))?);
+            let event = AnyEvent::from_c(event, "each entry of phEventWaitList");
+            match event.map_err(|it| it.with_status(Status::ERROR_INVALID_EVENT_WAIT_LIST))? {
+                AnyEvent::Plain(event) => order.wait.push(event),
+                AnyEvent::Signal(signal) => order.detour.get_or_insert_default().wait.push(signal),
+            }
         }
         Ok(order)
     }
@@ -61,7 +68,14 @@ from_c! {
 impl<'a, D: Driver> Order<'a, D> {
     /// With no wait list.
     pub fn unordered(event: Option<Out<EventHandle>>) -> Self {
-        Self { wait: Objects::new(), event, blocking: false, uses: Vec::new() }
+        Self {
+            wait: Objects::new(),
+            event,
+            blocking: false,
+            uses: Vec::new(),
+            detour: None,
+            is_routed: false,
+        }
     }
 
     /// Makes the call wait for the command, if `blocking`.
@@ -69,36 +83,30 @@ impl<'a, D: Driver> Order<'a, D> {
         Self { blocking, ..self }
     }
 
-    /// The driver's events to wait for, once they are known to suit `queue`.
+    /// Submits one UR command, which `work` may carry out in several steps.
     #[inline]
-    fn begin(&self, queue: &Queue<D>) -> Result<SmallVec<[&'a D::Event; 8]>> {
-        fork::refuse_in_child()?;
-        let mut suited = SmallVec::new();
-        for &event in &self.wait {
-            if event.queue().is_none_or(|own| !std::ptr::eq(&**own, queue)) {
-                require!(
-                    event.context().is(&queue.context),
-                    ERROR_INVALID_EVENT_WAIT_LIST,
-                    "the event {:?} is of another context than the queue",
-                    event.handle()
-                );
-                event.flush()?;
-            }
-            suited.push(&event.raw);
-        }
-        Ok(suited)
-    }
-
-    /// Blocks and hands out the event, as asked.
-    #[inline]
-    fn end(
-        self,
+    pub fn run(
+        mut self,
         queue: &Object<Queue<D>>,
         command: Kind,
-        first: Option<D::Event>,
-        last: Option<D::Event>,
+        work: impl FnOnce(&mut Steps<D>) -> Result,
     ) -> Result {
-        let Some(raw) = last else { return Ok(()) };
+        fork::refuse_in_child()?;
+        if self.takes_detour(queue) {
+            return self.run_on_detour(queue, command, Box::new(work));
+        }
+        let mut wait = SmallVec::<[_; 8]>::new();
+        for &event in &self.wait {
+            wait.push(event.raw_for(queue)?);
+        }
+        let want_event = self.wants_event();
+        if !D::Buffer::IN_DRIVER && !self.uses.is_empty() {
+            let event = issue(queue, command, &wait, &mut self.uses, want_event, work)?;
+            return self.hand_out(event);
+        }
+        let mut steps = Steps::new(&queue.raw, &wait, want_event);
+        work(&mut steps)?;
+        let (first, Some(raw)) = steps.into_events() else { return Ok(()) };
         if self.blocking {
             raw.wait()?;
         }
@@ -109,66 +117,19 @@ impl<'a, D: Driver> Order<'a, D> {
         Ok(())
     }
 
-    /// Submits one UR command, which `work` may carry out in several steps.
-    #[inline]
-    pub fn run(
-        self,
-        queue: &Object<Queue<D>>,
-        kind: Kind,
-        work: impl FnOnce(&mut Steps<D>) -> Result,
-    ) -> Result {
-        if !D::Buffer::IN_DRIVER && !self.uses.is_empty() {
-            return self.run_after_moves(queue, kind, work);
-        }
-        let wait = self.begin(queue)?;
-        let mut steps = Steps::new(&queue.raw, &wait, self.blocking || self.event.is_some());
-        work(&mut steps)?;
-        let (first, last) = steps.into_events();
-        self.end(queue, kind, first, last)
-    }
-
-    /// Likewise, once its buffers are on the queue's device. They keep its event if it writes.
-    #[inline(never)]
-    fn run_after_moves(
-        mut self,
-        queue: &Object<Queue<D>>,
-        command: Kind,
-        work: impl FnOnce(&mut Steps<D>) -> Result,
-    ) -> Result {
-        let given = self.begin(queue)?;
-        let claim = Claim::new(&mut self.uses, &given)?;
-        let mut wait = Vec::from_iter(given);
-        for event in &claim.pending {
-            let is_own = event.queue().is_some_and(|own| std::ptr::eq(own, queue));
-            if !is_own {
-                event.flush()?;
-            }
-            if !(is_own && queue.is_in_order()) {
-                wait.push(&event.raw);
-            }
-        }
-        let want_event = claim.writes() || self.blocking || self.event.is_some();
-        let mut steps = Steps::new(&queue.raw, &wait, want_event);
-        work(&mut steps)?;
-        let (first, last) = steps.into_events();
-        let origin = Origin::Queue(queue.share());
-        let event = last.map(|raw| Shared::internal(Event { raw, first, origin, command }));
-        claim.settle(event.as_ref());
-        let Some(event) = event else { return Ok(()) };
-        if self.blocking {
-            event.raw.wait()?;
-        }
-        self.event.map_or(Ok(()), |out| event.retain().and_then(|()| out.give(event.handle())))
-    }
-
     /// Submits a command.
     ///
     /// # Safety
     /// The addresses in `command` stay valid until it completes.
     #[inline(always)]
-    pub unsafe fn submit(self, queue: &Object<Queue<D>>, kind: Kind, command: &Command<D>) -> Result {
+    pub unsafe fn submit(
+        mut self,
+        queue: &Object<Queue<D>>,
+        kind: Kind,
+        command: &Command<D>,
+    ) -> Result {
         let is_alone = self.wait.is_empty() && self.uses.is_empty() && self.event.is_none();
-        if is_alone && matches!(command, Command::Launch { .. }) {
+        if is_alone && matches!(command, Command::Launch { .. }) && !self.takes_detour(queue) {
             fork::refuse_in_child()?;
             // SAFETY: the caller's promise.
             return unsafe { queue.raw.submit(command, &[], false) }.map(drop);
@@ -184,10 +145,31 @@ impl<'a, D: Driver> Order<'a, D> {
     }
 }
 
-/// Hands out an event that stands for no work, and is complete.
-pub fn empty_event<D: Driver>(context: &Object<Context<D>>, out: Out<EventHandle>) -> Result {
-    let queue = Queue::internal(context, 0)?;
-    Order::unordered(Some(out)).blocking(true).mark(&queue, Kind::EVENTS_WAIT)
+/// Submits one UR command once its buffers are on the queue's device. They keep its event if it
+/// writes, so there may be one though none is wanted.
+#[inline(never)]
+pub fn issue<D: Driver>(
+    queue: &Object<Queue<D>>,
+    command: Kind,
+    wait: &[&D::Event],
+    uses: &mut [Use<D>],
+    want_event: bool,
+    work: impl FnOnce(&mut Steps<D>) -> Result,
+) -> Result<Option<Shared<Event<D>>>> {
+    let claim = Claim::new(uses, wait)?;
+    let mut wait = SmallVec::<[_; 8]>::from_slice(wait);
+    for event in claim.pending.iter().filter(|event| !event.is_behind(queue)) {
+        wait.push(event.raw_for(queue)?);
+    }
+    let mut steps = Steps::new(&queue.raw, &wait, want_event || claim.writes());
+    work(&mut steps)?;
+    let (first, last) = steps.into_events();
+    drop(wait);
+    let event = last.map(|raw| {
+        Shared::internal(Event { raw, first, origin: Origin::Queue(queue.share()), command })
+    });
+    claim.settle(event.as_ref());
+    Ok(event)
 }
 
 impl<D: Driver> Api<D> {
@@ -200,7 +182,7 @@ impl<D: Driver> Api<D> {
         unsafe { order.submit(queue, Kind::EVENTS_WAIT_WITH_BARRIER, &Command::Barrier) }
     }
 
-    /// The only flag is a hint about power.
+    /// The only flag is a hint about power. `*phEvent` may be a reusable event to signal.
     pub fn urEnqueueEventsWaitWithBarrierExt(
         queue: &Object<Queue<D>>,
         properties: Option<&ExpEnqueueExtProperties>,
@@ -209,6 +191,10 @@ impl<D: Driver> Api<D> {
         if let Some(properties) = properties {
             known(properties.flags, "pProperties->flags")?;
         }
-        Self::urEnqueueEventsWaitWithBarrier(queue, order)
+        let Some(signal) = order.event.as_ref().and_then(|it| Signal::reusable(it.read())) else {
+            return Self::urEnqueueEventsWaitWithBarrier(queue, order);
+        };
+        signal.check_queue(queue)?;
+        Self::urEnqueueEventsWaitWithBarrier(queue, order.signalling(signal))
     }
 }

@@ -3,9 +3,12 @@
 
 use ur_api::EventStatus;
 
+use super::End;
 use crate::{
     Result,
-    driver::{Command, Driver, Event as _, Pitched, Place, Queue as _},
+    context::Context,
+    driver::{Command, Driver, Event as _, Graph, Pitched, Place, Queue as _},
+    record::{Body, Kept},
 };
 
 /// A fill by copies starts from about this many bytes of the pattern, made on the host.
@@ -21,11 +24,19 @@ pub struct Steps<'a, D: Driver> {
     /// The first step's event, once there is a later step.
     first: Option<D::Event>,
     latest: Option<D::Event>,
+    /// Where the steps are kept, if they are not submitted.
+    tape: Option<&'a mut Body<D>>,
 }
 
 impl<'a, D: Driver> Steps<'a, D> {
     pub fn new(queue: &'a D::Queue, wait: &'a [&'a D::Event], want_event: bool) -> Self {
-        Self { queue, wait, want_event, first: None, latest: None }
+        Self { queue, wait, want_event, first: None, latest: None, tape: None }
+    }
+
+    /// Steps that are only kept, for a queue like `queue`. The caller keeps alive the kernel and
+    /// the buffers that they name.
+    pub(super) fn recording(queue: &'a D::Queue, tape: &'a mut Body<D>) -> Self {
+        Self { tape: Some(tape), ..Self::new(queue, &[], false) }
     }
 
     /// The events of the first step, if there were several, and of the last, if it was wanted.
@@ -52,14 +63,15 @@ impl<'a, D: Driver> Steps<'a, D> {
         // SAFETY: the caller's promise, and the parts of a command stay inside it.
         unsafe {
             match *command {
+                Command::Prefetch { .. } | Command::Advise { .. } if !self.queue.takes(command) => {
+                    self.submit(&Command::Marker, is_last)
+                }
+                _ if self.tape.is_some() => self.submit(command, is_last),
                 Command::Fill { to, pattern, size } if !self.queue.takes(command) => {
                     self.fill_by_copies(to, pattern, size, is_last)
                 }
                 Command::CopyBox { ref to, ref from, extent } if !self.queue.takes(command) => {
                     self.copy_by_rows(to, from, extent, is_last)
-                }
-                Command::Prefetch { .. } | Command::Advise { .. } if !self.queue.takes(command) => {
-                    self.submit(&Command::Marker, is_last)
                 }
                 _ => self.submit(command, is_last),
             }
@@ -72,31 +84,69 @@ impl<'a, D: Driver> Steps<'a, D> {
         &mut self,
         call: impl FnOnce(&D::Queue, &[&D::Event], bool) -> Result<Option<D::Event>>,
     ) -> Result {
-        let previous = self.latest.as_ref();
-        let wait = if previous.is_some() { previous.as_slice() } else { self.wait };
-        let event = call(self.queue, wait, self.want_event)?;
-        let previous = std::mem::replace(&mut self.latest, event);
-        self.first = self.first.take().or(previous);
-        Ok(())
+        let is_live = self.tape.is_none();
+        require!(is_live, ERROR_GRAPH_CAPTURE_UNSUPPORTED, "the command can't be captured");
+        self.step(true, call)
     }
 
-    /// Adds, as the last step, work on other queues. It is given what to wait for.
-    pub fn elsewhere(&mut self, work: impl FnOnce(&[&D::Event]) -> Result<D::Event>) -> Result {
-        // SAFETY: a marker has no addresses.
-        unsafe { self.submit(&Command::Marker, false) }?;
-        self.queue.flush()?;
-        let done = work(self.latest.as_ref().as_slice())?;
-        self.first = self.first.take().or(self.latest.replace(done));
-        // SAFETY: as above.
-        unsafe { self.submit(&Command::Marker, true) }
+    /// Adds, as the last step, a run of a graph.
+    ///
+    /// # Safety
+    /// The addresses in its nodes stay valid until it completes.
+    pub unsafe fn launch(&mut self, graph: &mut dyn Graph<D>) -> Result {
+        // SAFETY: the caller's promise.
+        self.call(|queue, wait, want_event| unsafe { graph.launch(queue, wait, want_event) })
+    }
+
+    /// Adds, as the only step, a copy of bytes and rows that the context's own queues make.
+    ///
+    /// # Safety
+    /// Both ends stay valid until it completes.
+    pub unsafe fn transfer(
+        &mut self,
+        context: &Context<D>,
+        [to, from]: [End; 2],
+        extent: [usize; 2],
+    ) -> Result {
+        if let Some(tape) = &mut self.tape {
+            **tape = Body::Transfer([to, from], extent);
+            return Ok(());
+        }
+        // SAFETY: the caller's promise, and a marker has no addresses.
+        unsafe {
+            self.submit(&Command::Marker, false)?;
+            self.queue.flush()?;
+            self.step(false, |_, wait, _| context.transfer(&to, &from, extent, wait).map(Some))?;
+            self.submit(&Command::Marker, true)
+        }
     }
 
     #[inline]
     unsafe fn submit(&mut self, command: &Command<D>, is_last: bool) -> Result {
+        let Some(tape) = &mut self.tape else {
+            // SAFETY: the caller's promise.
+            return self
+                .step(is_last, |queue, wait, want| unsafe { queue.submit(command, wait, want) });
+        };
+        // The order that these two stand for is kept apart from the steps.
+        if let (Body::Steps(steps), false) =
+            (tape, matches!(command, Command::Marker | Command::Barrier))
+        {
+            // SAFETY: the promise of `recording`'s caller.
+            steps.push(unsafe { Kept::new(command) });
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step(
+        &mut self,
+        is_last: bool,
+        call: impl FnOnce(&D::Queue, &[&D::Event], bool) -> Result<Option<D::Event>>,
+    ) -> Result {
         let previous = self.latest.as_ref();
         let wait = if previous.is_some() { previous.as_slice() } else { self.wait };
-        // SAFETY: the caller's promise.
-        let event = unsafe { self.queue.submit(command, wait, self.want_event || !is_last) }?;
+        let event = call(self.queue, wait, self.want_event || !is_last)?;
         let previous = std::mem::replace(&mut self.latest, event);
         self.first = self.first.take().or(previous);
         Ok(())

@@ -22,6 +22,7 @@ const MAX_QUEUES: usize = 16;
 const STAGE_SIZE: usize = 32 << 20;
 
 /// One end of a transfer.
+#[derive(Clone, Copy)]
 pub struct End {
     /// The device whose USM it is, as a place among the context's. `None` if all reach it.
     device: Option<usize>,
@@ -194,7 +195,7 @@ impl<D: Driver> Context<D> {
     }
 
     /// An in-order queue on a device: an idle one if possible.
-    fn carrier(&self, device: usize) -> Result<Arc<D::Queue>> {
+    pub fn carrier(&self, device: usize) -> Result<Arc<D::Queue>> {
         let mut queues = self.carriers.queues.lock();
         let own = || (0..queues.len()).filter(|&index| queues[index].0 == device);
         let is_idle = |&index: &usize| {

@@ -8,6 +8,7 @@ use super::{Order, buffer::check_pattern};
 use crate::{
     Api, Result,
     boundary::{Bytes, Out, Pointer},
+    buffer::Access,
     context::Context,
     driver::{Command, Driver, Memory, Pitched, Place, Queue as _},
     handle::Object,
@@ -16,21 +17,41 @@ use crate::{
     queue::Queue,
 };
 
+const TARGET: (&str, Access) = ("pDst", Access::Replace);
+const SOURCE: (&str, Access) = ("pSrc", Access::Read);
+
+impl<D: Driver> Context<D> {
+    /// Checks `size` bytes that a command reads or writes, and tells whether they are known USM.
+    #[inline]
+    pub(super) fn check_for(
+        &self,
+        access: Access,
+        start: Pointer,
+        size: usize,
+        name: &str,
+    ) -> Result<bool> {
+        match access {
+            Access::Read => self.check_span(start, size, name),
+            _ => self.check_target(start, size, name),
+        }
+    }
+}
+
 /// The place of `size` bytes that a copy uses: USM, or the application's own memory.
 fn copied<'a, D: Driver>(
     queue: &Queue<D>,
     start: Pointer,
     size: usize,
-    name: &str,
+    (name, access): (&str, Access),
 ) -> Result<Place<'a, D>> {
-    queue.context.check_span(start, size, name)?;
+    queue.context.check_for(access, start, size, name)?;
     Ok(Place::Address(start.as_ptr()))
 }
 
 /// The place of `size` bytes that the device fills, so must reach.
 fn filled<'a, D: Driver>(queue: &Queue<D>, start: Pointer, size: usize) -> Result<Place<'a, D>> {
     require!(
-        queue.context.check_span(start, size, "pMem")?
+        queue.context.check_target(start, size, "pMem")?
             || queue.device().limits().system_usm.0 != 0
             || queue.context.raw.find(start)?.is_some(),
         ERROR_INVALID_MEM_OBJECT,
@@ -52,7 +73,9 @@ fn span_of_rows<D: Driver>(
         "{height} rows of {width} bytes cannot have a pitch of {pitch}"
     );
     // SYCL lets an allocation end with the last row, short of a whole pitch.
-    if let Some(whole) = queue.context.allocation(start)?.filter(|_| !host::has_libsycl()) {
+    // Rows in virtual memory may span several mappings.
+    let is_bounded = |_: &_| !host::has_libsycl() && !queue.context.is_reserved(start);
+    if let Some(whole) = queue.context.allocation(start)?.filter(is_bounded) {
         require!(
             pitch.saturating_mul(height) <= whole.size,
             ERROR_INVALID_SIZE,
@@ -82,8 +105,16 @@ fn global<'a, D: Driver>(
 }
 
 impl<D: Driver> Order<'_, D> {
+    /// Notes that the command copies a global variable of `program`.
+    fn of_program(mut self, queue: &Queue<D>, program: &Object<Program<D>>) -> Self {
+        if let Some(keeper) = self.keeper(queue) {
+            keeper.program = Some(program.share());
+        }
+        self
+    }
+
     /// Submits a hint about `size` bytes. Only shared USM moves, so for other memory it is a marker.
-    fn hint(
+    pub fn hint(
         self,
         queue: &Object<Queue<D>>,
         kind: Kind,
@@ -109,7 +140,7 @@ impl<D: Driver> Api<D> {
         size: usize,
         order: Order<D>,
     ) -> Result {
-        let (to, from) = (copied(queue, to, size, "pDst")?, copied(queue, from, size, "pSrc")?);
+        let (to, from) = (copied(queue, to, size, TARGET)?, copied(queue, from, size, SOURCE)?);
         order.blocking(blocking).copy(queue, Kind::USM_MEMCPY, to, from, size)
     }
 
@@ -129,7 +160,7 @@ impl<D: Driver> Api<D> {
             let start = copied(queue, start, span.max(1), name)?;
             Ok(Pitched { start, row, slice: row.saturating_mul(height) })
         };
-        let (to, from) = (rows(to, to_pitch, "pDst")?, rows(from, from_pitch, "pSrc")?);
+        let (to, from) = (rows(to, to_pitch, TARGET)?, rows(from, from_pitch, SOURCE)?);
         let order = order.blocking(blocking);
         match width {
             0 => order.mark(queue, Kind::USM_MEMCPY_2D),
@@ -228,6 +259,7 @@ impl<D: Driver> Api<D> {
         from: Pointer,
         order: Order<D>,
     ) -> Result {
+        let order = order.of_program(queue, program);
         let (to, from) =
             (global(queue, program, name, offset, size)?, Place::Address(from.as_ptr()));
         // This is how libsycl points a `device_global` at its memory. If its next launch finds only
@@ -247,6 +279,7 @@ impl<D: Driver> Api<D> {
         to: Pointer,
         order: Order<D>,
     ) -> Result {
+        let order = order.of_program(queue, program);
         let (from, to) = (global(queue, program, name, offset, size)?, Place::Address(to.as_ptr()));
         order.blocking(blocking).copy(queue, Kind::DEVICE_GLOBAL_VARIABLE_READ, to, from, size)
     }

@@ -31,10 +31,19 @@ pub enum Kind {
     Buffer,
     Program,
     Kernel,
+    Image,
+    Sampler,
+    PhysicalMem,
+    UsmPool,
+    Signal,
+    CommandBuffer,
+    Appended,
+    Graph,
+    Executable,
 }
 
 /// By [`Kind`]: its name, and the code for a handle that is not a live one of it.
-pub const KINDS: [(&str, Status); 9] = [
+pub const KINDS: [(&str, Status); 18] = [
     ("an adapter", Status::ERROR_INVALID_ARGUMENT),
     ("a platform", Status::ERROR_INVALID_PLATFORM),
     ("a device", Status::ERROR_INVALID_DEVICE),
@@ -44,6 +53,15 @@ pub const KINDS: [(&str, Status); 9] = [
     ("a buffer", Status::ERROR_INVALID_MEM_OBJECT),
     ("a program", Status::ERROR_INVALID_PROGRAM),
     ("a kernel", Status::ERROR_INVALID_KERNEL),
+    ("an image", Status::ERROR_INVALID_MEM_OBJECT),
+    ("a sampler", Status::ERROR_INVALID_SAMPLER),
+    ("physical memory", Status::ERROR_INVALID_MEM_OBJECT),
+    ("a USM pool", Status::ERROR_INVALID_ARGUMENT),
+    ("an event", Status::ERROR_INVALID_EVENT),
+    ("a command buffer", Status::ERROR_INVALID_COMMAND_BUFFER_EXP),
+    ("a command", Status::ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP),
+    ("a graph", Status::ERROR_INVALID_GRAPH),
+    ("an executable graph", Status::ERROR_INVALID_GRAPH),
 ];
 
 /// A type that handles point at. Each has a [`Kind`] of its own.
@@ -121,6 +139,25 @@ impl<T: Resource> Object<T> {
         }
         // SAFETY: the slot holds a live `T`, which the caller's reference keeps alive.
         Ok(unsafe { &*slot })
+    }
+
+    /// Whether a handle is or was of this type, where one type of handle stands for several.
+    ///
+    /// # Safety
+    /// `handle` is null or was given out by some adapter.
+    #[inline]
+    pub unsafe fn is_at(handle: T::Handle) -> bool {
+        let slot = handle.as_ptr().cast::<Header>();
+        // SAFETY: as in `lookup`.
+        unsafe {
+            slot.is_aligned()
+                && slot.addr() >= 4096
+                && ptr::eq(
+                    (*slot.cast::<AtomicPtr<Tables>>()).load(Relaxed),
+                    &T::Driver::state().tables,
+                )
+                && (*slot).kind.load(Relaxed) == T::KIND as u8
+        }
     }
 
     /// Another owner.

@@ -1,0 +1,281 @@
+//! Appending to a command buffer. Each call records what its `urEnqueue` counterpart would submit.
+
+use std::sync::Arc;
+
+use ur_api::{Command as Kind, *};
+
+use super::{
+    CommandBuffer,
+    update::{Appended, Launch},
+};
+use crate::{
+    Api, Result,
+    boundary::{Bytes, Chain, FromC, Objects, Out, Pointer, from_c, present, slice},
+    buffer::Buffer,
+    driver::{Command, Driver, OpenGraph, Queue as _, Range},
+    enqueue::{Given, Order},
+    event::Signal,
+    handle::{Object, Shared},
+    kernel::Kernel,
+    queue::Queue,
+    record::{self, Body, Node, Recorded},
+};
+
+type SyncPoint = ExpCommandBufferSyncPoint;
+
+/// The commands of the same buffer that one follows.
+pub struct After<'a>(&'a [SyncPoint]);
+
+/// Where a command goes among the others, and what the application wants back.
+pub struct Slot<'a, D: Driver> {
+    after: After<'a>,
+    events: Order<'a, D>,
+    sync_point: Option<Out<SyncPoint>>,
+    handle: Option<Out<ExpCommandBufferCommandHandle>>,
+}
+
+type RawSlot = (
+    u32,
+    *const SyncPoint,
+    u32,
+    *const EventHandle,
+    *mut SyncPoint,
+    *mut EventHandle,
+    *mut ExpCommandBufferCommandHandle,
+);
+
+/// The other kernels that an update may choose.
+pub struct Alternatives<'a, D: Driver>(Vec<&'a Object<Kernel<D>>>);
+
+from_c! {
+    [] |(count, list) = (u32, *const SyncPoint), name| -> After<'_> {
+        require!(
+            (count == 0) == list.is_null(),
+            ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+            "{name} is {list:?}, but numSyncPointsInWaitList is {count}"
+        );
+        slice(list, count as usize, name).map(After)
+    }
+    [D: Driver] |(points, after, events, wait, sync_point, event, handle) = RawSlot, name|
+        -> Slot<'_, D>
+    {
+        Ok(Slot {
+            after: FromC::from_c((points, after), name)?,
+            events: FromC::from_c((events, wait, event), "phEventWaitList")?,
+            sync_point: FromC::from_c(sync_point, "pSyncPoint")?,
+            handle: FromC::from_c(handle, "phCommand")?,
+        })
+    }
+    [D: Driver] |(count, list) = (u32, *mut KernelHandle), name| -> Alternatives<'_, D> {
+        require!(
+            (count == 0) == list.is_null(),
+            ERROR_INVALID_VALUE,
+            "{name} is {list:?}, but numKernelAlternatives is {count}"
+        );
+        let kernels: Option<Objects<_>> = FromC::from_c((count, list.cast_const()), name)?;
+        Ok(Alternatives(kernels.unwrap_or_default().into_vec()))
+    }
+}
+
+/// The command that runs what the application has put in a vendor's graph.
+pub(super) fn native<D: Driver>(open: Box<dyn OpenGraph>) -> Recorded<D> {
+    Recorded { kind: Kind::ENQUEUE_NATIVE_EXP, body: Body::Native(open), ..Recorded::default() }
+}
+
+impl<D: Driver> CommandBuffer<D> {
+    /// The nodes that a new one follows, where there are `count` so far.
+    fn earlier(&self, After(points): &After, count: usize) -> Result<Vec<usize>> {
+        if self.is_in_order {
+            return Ok(Vec::from_iter(count.checked_sub(1)));
+        }
+        let place = |&point: &SyncPoint| {
+            require!(
+                (1..=count).contains(&(point as usize)),
+                ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP,
+                "the command buffer has no sync point {point}"
+            );
+            Ok(point as usize - 1)
+        };
+        points.iter().map(place).collect()
+    }
+
+    /// Adds a command, and after it all of `nested`.
+    fn add(
+        &self,
+        mut slot: Slot<D>,
+        command: Recorded<D>,
+        nested: &[Node<D>],
+        launch: Option<Launch<D>>,
+    ) -> Result {
+        require!(
+            slot.handle.is_none() || self.is_updatable,
+            ERROR_INVALID_OPERATION,
+            "phCommand is not null, but the command buffer is not updatable"
+        );
+        let wait = slot.events.wait_list().map(|event| event.keep_for(&self.queue.context));
+        let (wait, kind) = (wait.collect::<Result<_>>()?, command.kind);
+        let mut contents = self.contents.lock();
+        contents.require_open()?;
+        let after = self.earlier(&slot.after, contents.nodes.len())?;
+        let index = record::append(&mut contents.nodes, Node::new(command, after, wait), nested);
+        slot.sync_point.inspect(|out| out.write(index as SyncPoint + 1));
+        if let Some(out) = slot.events.take_event() {
+            let signal = Signal::internal(&self.queue, kind, false);
+            signal.retain()?;
+            out.write(contents.nodes[index].signal.insert(signal).handle());
+        }
+        if let Some(out) = slot.handle {
+            let (owner, queue) = (Arc::downgrade(&self.contents), self.queue.clone());
+            let handle = Shared::internal(Appended { owner, queue, index, launch });
+            out.write(handle.lend());
+            contents.handles.push(handle);
+        }
+        Ok(())
+    }
+
+    /// Adds the command that `enqueue` would submit.
+    fn append<'a>(
+        &self,
+        slot: Slot<D>,
+        enqueue: impl FnOnce(&Object<Queue<D>>, Order<'a, D>) -> Result,
+    ) -> Result {
+        self.add(slot, Order::record(|order| enqueue(&self.queue, order))?, &[], None)
+    }
+}
+
+impl<D: Driver> Api<D> {
+    pub fn urCommandBufferAppendKernelLaunchWithArgsExp(
+        commands: &Object<CommandBuffer<D>>,
+        kernel: &Object<Kernel<D>>,
+        range: Range,
+        given: Given,
+        Alternatives(others): Alternatives<D>,
+        slot: Slot<D>,
+    ) -> Result {
+        let queue = &commands.queue;
+        for &other in &others {
+            let is_other = !std::ptr::eq(other, kernel);
+            require!(is_other, ERROR_INVALID_VALUE, "hKernel is among its own alternatives");
+            other.for_queue(queue)?;
+        }
+        let plain = Chain { head: None };
+        let command = Order::record(|order| order.launch(queue, kernel, range, given, plain, &[]))?;
+        let kernels = others.into_iter().chain([kernel]).map(Object::share).collect();
+        commands.add(slot, command, &[], Some(Launch { kernels, range: range.into() }))
+    }
+
+    /// A kernel keeps no arguments, so this suits only one that has none.
+    pub fn urCommandBufferAppendKernelLaunchExp(
+        commands: &Object<CommandBuffer<D>>,
+        kernel: &Object<Kernel<D>>,
+        range: Range,
+        others: Alternatives<D>,
+        slot: Slot<D>,
+    ) -> Result {
+        let none = Given(&[]);
+        Self::urCommandBufferAppendKernelLaunchWithArgsExp(
+            commands, kernel, range, none, others, slot,
+        )
+    }
+
+    /// The function fills the native graph of `child`, or else of `commands`. The child's own
+    /// commands run after that graph.
+    pub fn urCommandBufferAppendNativeCommandExp(
+        commands: &Object<CommandBuffer<D>>,
+        function: ExpCommandBufferNativeCommandFunction,
+        data: *mut c_void,
+        child: Option<&Object<CommandBuffer<D>>>,
+        after: After,
+        sync_point: Option<Out<SyncPoint>>,
+    ) -> Result {
+        let (function, queue) = (present(function, "pfnNativeCommand")?, &commands.queue);
+        let suits = |child: &Object<CommandBuffer<D>>| {
+            !std::ptr::eq(child, commands)
+                && child.queue.context.is(&queue.context)
+                && child.queue.is_on(queue.device())
+        };
+        require!(
+            child.is_none_or(suits),
+            ERROR_INVALID_COMMAND_BUFFER_EXP,
+            "the child must be another command buffer of the same context and device"
+        );
+        let contents = commands.contents.lock();
+        contents.require_open()?;
+        commands.earlier(&after, contents.nodes.len())?;
+        // The function asks for the native handle, which takes the lock.
+        drop(contents);
+        let spare = queue.raw.open_graph()?;
+        // SAFETY: UR has the application pass a function that takes its data.
+        unsafe { function(data) };
+        let open = child.unwrap_or(commands).contents.lock().open.take();
+        // Level Zero's way is to fill the buffer's own graph, whether or not there is a child.
+        let open = open.or_else(|| commands.contents.lock().open.take()).unwrap_or(spare);
+        let nested = child.map_or(Vec::new(), |child| child.contents.lock().nodes().to_vec());
+        let slot = Slot { after, events: Order::unordered(None), sync_point, handle: None };
+        commands.add(slot, native(open), &nested, None)
+    }
+
+    pub fn urCommandBufferAppendUSMAdviseExp(
+        commands: &Object<CommandBuffer<D>>,
+        start: Pointer,
+        size: usize,
+        advice: UsmAdviceFlags,
+        slot: Slot<D>,
+    ) -> Result {
+        let hint = Command::Advise { start, size, advice };
+        commands.append(slot, |queue, order| order.hint(queue, Kind::USM_ADVISE, start, size, hint))
+    }
+}
+
+/// Declares calls that take the parameters of their `urEnqueue` counterparts, which never block.
+macro_rules! like_enqueue {
+    ($($name:ident($($param:ident: $type:ty),*) = $enqueue:ident($($argument:expr),*);)*) => {
+        impl<D: Driver> Api<D> {$(
+            pub fn $name(
+                commands: &Object<CommandBuffer<D>>,
+                $($param: $type,)*
+                slot: Slot<D>,
+            ) -> Result {
+                commands.append(slot, |queue, order| Self::$enqueue(queue, $($argument,)* order))
+            }
+        )*}
+    };
+}
+
+type Mem<'a, D> = &'a Object<Buffer<D>>;
+
+like_enqueue! {
+    urCommandBufferAppendUSMMemcpyExp(to: Pointer, from: Pointer, size: usize)
+        = urEnqueueUSMMemcpy(false, to, from, size);
+    urCommandBufferAppendUSMFillExp(start: Pointer, pattern: Bytes, size: usize)
+        = urEnqueueUSMFill(start, pattern, size);
+    urCommandBufferAppendUSMPrefetchExp(start: Pointer, size: usize, flags: UsmMigrationFlags)
+        = urEnqueueUSMPrefetch(start, size, flags);
+    urCommandBufferAppendMemBufferReadExp(buffer: Mem<D>, at: usize, size: usize, host: Pointer)
+        = urEnqueueMemBufferRead(buffer, false, at, size, host);
+    urCommandBufferAppendMemBufferWriteExp(buffer: Mem<D>, at: usize, size: usize, host: Pointer)
+        = urEnqueueMemBufferWrite(buffer, false, at, size, host);
+    urCommandBufferAppendMemBufferFillExp(buffer: Mem<D>, pattern: Bytes, at: usize, size: usize)
+        = urEnqueueMemBufferFill(buffer, pattern, at, size);
+    urCommandBufferAppendMemBufferCopyExp(
+        from: Mem<D>, to: Mem<D>, from_at: usize, to_at: usize, size: usize
+    ) = urEnqueueMemBufferCopy(from, to, from_at, to_at, size);
+    urCommandBufferAppendMemBufferReadRectExp(
+        buffer: Mem<D>, at: RectOffset, host_at: RectOffset, region: RectRegion, row: usize,
+        slice: usize, host_row: usize, host_slice: usize, host: Pointer
+    ) = urEnqueueMemBufferReadRect(
+        buffer, false, at, host_at, region, row, slice, host_row, host_slice, host
+    );
+    urCommandBufferAppendMemBufferWriteRectExp(
+        buffer: Mem<D>, at: RectOffset, host_at: RectOffset, region: RectRegion, row: usize,
+        slice: usize, host_row: usize, host_slice: usize, host: Pointer
+    ) = urEnqueueMemBufferWriteRect(
+        buffer, false, at, host_at, region, row, slice, host_row, host_slice, host
+    );
+    urCommandBufferAppendMemBufferCopyRectExp(
+        from: Mem<D>, to: Mem<D>, from_at: RectOffset, to_at: RectOffset, region: RectRegion,
+        from_row: usize, from_slice: usize, to_row: usize, to_slice: usize
+    ) = urEnqueueMemBufferCopyRect(
+        from, to, from_at, to_at, region, from_row, from_slice, to_row, to_slice
+    );
+}
