@@ -88,7 +88,7 @@ impl Kernel {
                         uses.push(Block::reach_own(place, address, 1)?.usage.clone());
                     }
                 }
-                (Argument::Bytes(bytes), Param::Image) => {
+                (Argument::Bytes(bytes), Param::Image { .. }) => {
                     let image = Image::get_for(place, pointers(bytes).next().unwrap_or(0))?;
                     uses.push(image.usage.clone());
                     argument = image.view.argument();

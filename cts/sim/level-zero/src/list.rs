@@ -1,7 +1,6 @@
 //! Command lists: regular ones record commands, and immediate ones submit them.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use parking_lot::{Mutex, MutexGuard};
 use unirt_sim_engine::{Handles, Signal};
@@ -22,13 +21,11 @@ const KIND: &str = "command list";
 pub struct List {
     pub place: Place,
     pub engines: Engines,
-    pub usage: Usage,
+    usage: Usage,
     is_in_order: bool,
     /// That of an immediate list.
     lane: Option<Lane>,
     contents: Mutex<Contents>,
-    /// Whether an immediate list is running it.
-    is_running: AtomicBool,
 }
 
 #[derive(Default)]
@@ -57,15 +54,7 @@ impl List {
         );
         let usage = lane.as_ref().map_or_else(|| Usage::new(KIND), |lane| lane.usage.clone());
         let (engines, contents) = (Engines::get(ordinal)?, Mutex::default());
-        Ok(LISTS.insert(Self {
-            place,
-            engines,
-            usage,
-            is_in_order,
-            lane,
-            contents,
-            is_running: false.into(),
-        }))
+        Ok(LISTS.insert(Self { place, engines, usage, is_in_order, lane, contents }))
     }
 
     fn enter(&self) -> Result<MutexGuard<'_, Contents>> {
@@ -127,7 +116,7 @@ impl List {
         require!(self.engines == queue.engines, ListType, "the list is for other engines");
         queue.place.admit(KIND, self.place.context, &[self.place.device])?;
         require!(self.enter()?.is_closed, Argument, "the list is not closed");
-        Ok(())
+        self.usage.must_be_idle()
     }
 
     pub fn execute(&self, queue: &Lane, fence: Option<&Usage>) -> Result {
@@ -185,7 +174,6 @@ pub fn zeCommandListReset(list: usize) -> Result {
 }
 
 /// The lists start after the waits, and end before the signal. Nothing orders one against another.
-/// A list may be appended again while it is pending, if the new run cannot start before that ends.
 pub fn zeCommandListImmediateAppendCommandListsExp(
     handle: usize,
     count: u32,
@@ -197,17 +185,11 @@ pub fn zeCommandListImmediateAppendCommandListsExp(
     let list = List::get(handle)?;
     let lane = list.lane.as_ref().ok_or_else(|| Code::ListType.because("the list is regular"))?;
     let lists = List::get_all(lane, count, lists)?;
-    let mark = |name, order, is_running| {
-        let (lists, uses) = (lists.clone(), lists.iter().map(|list| list.usage.clone()).collect());
-        let work = Arc::new(move || {
-            let changes = |list: &Arc<List>| list.is_running.swap(is_running, SeqCst) != is_running;
-            lists.iter().all(changes).then_some(()).ok_or("a list runs twice at once".into())
-        });
-        Ok(Command { uses, work, ..Command::new(name, order) })
-    };
-    List::append(handle, (0, n, waits), |_| mark("the start of lists", Order::Gate, true))?;
+    let uses = lists.iter().map(|list| list.usage.clone()).collect();
+    let end = Command { uses, ..Command::new("the end of lists", Order::Barrier) };
+    List::append(handle, (0, n, waits), |_| Ok(Command::new("the start of lists", Order::Gate)))?;
     lists.iter().try_for_each(|list| list.execute(lane, None))?;
-    List::append(handle, signalling(signal), |_| mark("the end of lists", Order::Barrier, false))
+    List::append(handle, signalling(signal), |_| Ok(end))
 }
 
 pub fn zeCommandListHostSynchronize(list: usize, timeout: u64) -> Result {

@@ -60,7 +60,6 @@ pub fn zeCommandQueueExecuteCommandLists(
 ) -> Result {
     let queue = queue(handle)?;
     let lists = List::get_all(&queue, count, lists)?;
-    lists.iter().try_for_each(|list| list.usage.must_be_idle())?;
     let fence = (to_signal != 0).then(|| fence(to_signal)).transpose()?;
     if let Some(fence) = &fence {
         require!(fence.queue == handle, Synchronization, "the fence is of another queue");

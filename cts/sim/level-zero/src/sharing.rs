@@ -16,25 +16,17 @@ use unirt_sim_engine::{Kind, Origin, Ticket, engine};
 
 use crate::abi::*;
 use crate::arguments::{Out, Struct};
-use crate::context::{Context, Place};
+use crate::context::Place;
 use crate::driver;
 use crate::error::{Code, Codes, Result, invalid, require};
 use crate::memory::Block;
 
-const KIND: &str = "IPC handle";
 /// Where a handle has its two numbers, each of four bytes.
 const DESCRIPTOR: usize = 0;
 const PROCESS: usize = 16;
 
-/// A handle that has been given out. Its file holds the allocation's ticket.
-struct Export {
-    context: usize,
-    start: usize,
-    _file: File,
-}
-
-/// By their descriptors.
-static EXPORTS: Mutex<BTreeMap<u32, Export>> = Mutex::new(BTreeMap::new());
+/// The file that holds the ticket of each exported allocation, by its first address.
+static EXPORTS: Mutex<BTreeMap<usize, File>> = Mutex::new(BTreeMap::new());
 
 fn number(handle: &ze_ipc_mem_handle_t, at: usize) -> u32 {
     u32::from_ne_bytes(std::array::from_fn(|index| handle.data[at + index] as u8))
@@ -56,9 +48,9 @@ fn ticket_of(handle: &ze_ipc_mem_handle_t) -> Option<Ticket> {
     fs::read(path).ok()?.try_into().ok()
 }
 
-/// An older driver has no call that takes handles back, so they go with their allocation.
+/// Closes the descriptor of an allocation that is freed.
 pub fn withdraw(start: usize) {
-    EXPORTS.lock().retain(|_, export| driver::is_new() || export.start != start);
+    EXPORTS.lock().remove(&start);
 }
 
 pub fn zeDriverGetIpcProperties(driver: usize, out: Struct<ze_driver_ipc_properties_t>) -> Result {
@@ -70,31 +62,18 @@ pub fn zeMemGetIpcHandle(context: usize, start: usize, out: Out<ze_ipc_mem_handl
     let block = Block::starting(context, start, &[Origin::Own])?;
     require!(block.kind != Kind::Shared, Argument, "a shared allocation cannot be exported");
     out.make(|| {
-        let ticket = engine().memory.export(start).map_err(invalid)?;
-        let file = file_with(&ticket).ok_or(Code::OutOfHostMemory)?;
-        let (descriptor, mut data) = (file.as_raw_fd() as u32, [0; _]);
+        let (ticket, mut exports) =
+            (engine().memory.export(start).map_err(invalid)?, EXPORTS.lock());
+        let file = exports.remove(&start).or_else(|| file_with(&ticket));
+        let file = exports.entry(start).or_insert(file.ok_or(Code::OutOfHostMemory)?);
+        let mut data = [0; _];
         let mut put = |at: usize, number: u32| {
             data[at..at + 4].copy_from_slice(&number.to_ne_bytes().map(|byte| byte as _));
         };
-        put(DESCRIPTOR, descriptor);
-        if driver::is_new() {
-            put(PROCESS, process::id());
-            engine().ledger.created(KIND);
-        }
-        EXPORTS.lock().insert(descriptor, Export { context, start, _file: file });
+        put(DESCRIPTOR, file.as_raw_fd() as u32);
+        put(PROCESS, if driver::is_new() { process::id() } else { 0 });
         Ok(ze_ipc_mem_handle_t { data })
     })
-}
-
-pub fn zeMemPutIpcHandle(context: usize, handle: ze_ipc_mem_handle_t) -> Result {
-    Context::get(context)?;
-    let (mut exports, descriptor) = (EXPORTS.lock(), number(&handle, DESCRIPTOR));
-    let is_own = exports.get(&descriptor).is_some_and(|export| export.context == context);
-    let is_own = is_own && number(&handle, PROCESS) == process::id();
-    require!(is_own, Argument, "the handle is not one that the context has out");
-    exports.remove(&descriptor);
-    engine().ledger.destroyed(KIND);
-    Ok(())
 }
 
 /// A client cannot know that a handle is still good, so one that is not breaks no rule.

@@ -97,7 +97,6 @@ tables! {
         7 old fn zeMemOpenIpcHandle(hContext: usize, hDevice: usize, handle: ze_ipc_mem_handle_t, flags: ze_ipc_memory_flags_t, pptr: *mut *mut c_void);
         8 old fn zeMemCloseIpcHandle(hContext: usize, ptr: *const c_void);
         9 new fn zeMemFreeExt(hContext: usize, pMemFreeDesc: *const ze_memory_free_ext_desc_t, ptr: *mut c_void);
-        10 new fn zeMemPutIpcHandle(hContext: usize, handle: ze_ipc_mem_handle_t);
     }
     zeGetMemExpProcAddrTable {}
     zeGetFenceProcAddrTable {

@@ -22,6 +22,10 @@ macro_rules! make {
     }};
 }
 
+mod images;
+mod lists;
+mod memory;
+
 fn zero<T>() -> T {
     unsafe { mem::zeroed() }
 }
