@@ -1,6 +1,10 @@
 //! One call of a compiled kernel: the arguments' block, the work-groups and their memory.
 
-use std::{ffi::CStr, ops::Range as Span};
+use std::{
+    ffi::CStr,
+    ops::Range as Span,
+    sync::{Arc, atomic::AtomicU32},
+};
 
 use unirt_runtime::{
     Result,
@@ -23,6 +27,8 @@ pub struct Call {
     block: Block,
     /// With the sizes of local and scratch memory. Each thread fills in its addresses.
     shape: Worker,
+    /// Where the work-groups of a cooperative launch meet. The shape has its address.
+    _arrivals: Option<Arc<AtomicU32>>,
 }
 
 impl Call {
@@ -70,6 +76,7 @@ impl Call {
             unsafe { block.start().add(offset as usize).copy_from(bytes.as_ptr(), bytes.len()) };
         }
         let items = group.iter().product::<usize>() as u64;
+        let arrivals = range.cooperative.then(Arc::<AtomicU32>::default);
         let shape = Worker {
             group_size: group.map(|side| side as u64),
             group_count: std::array::from_fn(|axis| (range.global[axis] / group[axis]) as u64),
@@ -77,9 +84,10 @@ impl Call {
             dimensions: range.dimensions.into(),
             local: [0, local_size],
             scratch: [0, entry.scratch_size * (items + abi::SCRATCH_PADDING)],
+            arrivals: arrivals.as_ref().map_or(0, |word| word.as_ptr() as u64),
             ..Worker::default()
         };
-        Ok(Self { run: entry.run, block, shape })
+        Ok(Self { run: entry.run, block, shape, _arrivals: arrivals })
     }
 
     /// How many work-groups there are.

@@ -81,3 +81,16 @@ INLINE $T $0($T a, $T b) { return a / b; }
 INLINE f16 $0(f16 a, f16 b) {
   return convert_f16_f32($N_f32(convert_f32_f16(a), convert_f32_f16(b)));
 }
+
+//: meet_groups
+// The last to come clears the count and flips the top bit. CUDA's driver expects that of its word.
+INLINE void $0(u1 is_first, u64 arrivals, u64 count) {
+  if (!is_first || count == 1) return;
+  if (!arrivals) {
+    (void)PRINT("a barrier for all work-groups needs a cooperative launch\n");
+    abort_kernel();
+  }
+  u32 top = 1u << 31, before = atomic_add_u32((ptr)arrivals, 1, OrderAcquireRelease, ScopeDevice);
+  if (before % top == count - 1) atomic_add_u32((ptr)arrivals, top - count, OrderRelease, ScopeDevice);
+  while ((atomic_load_u32((ptr)arrivals, OrderAcquire, ScopeDevice) ^ before) < top) give_way();
+}

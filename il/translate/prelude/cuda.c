@@ -10,6 +10,18 @@
 //: abort_kernel
 INLINE void $0() { __trap(); }
 
+//: give_way
+INLINE void $0() {}
+
+//: query_arrivals
+// The driver gives a cooperative launch two words, of which the second is for barriers.
+INLINE u64 $0() {
+  u32 high, low;
+  asm("mov.u32 %0, %%envreg1;" : "=r"(high));
+  asm("mov.u32 %0, %%envreg2;" : "=r"(low));
+  return high | low ? ((u64)high << 32 | low) + 4 : 0;
+}
+
 //: is_in_local
 INLINE u1 $0(ptr at) { return __isShared(at); }
 

@@ -5,6 +5,14 @@
 //: abort_kernel
 INLINE void $0() { __builtin_trap(); }
 
+//: give_way
+INLINE void $0() { __builtin_amdgcn_s_sleep(1); }
+
+//: query_arrivals
+// One word will do, since HIP runs a device's cooperative launches one at a time.
+GLOBAL u32 arrivals_of_groups;
+INLINE u64 $0() { return (u64)&arrivals_of_groups; }
+
 //: is_in_local
 INLINE u1 $0(ptr at) { return __builtin_amdgcn_is_shared(at); }
 

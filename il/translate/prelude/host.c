@@ -64,6 +64,10 @@ INLINE void $0(void) { __builtin_abort(); }
 //: call_host
 INLINE void $0(ptr function, ptr a, ptr b) { ((void (*)(ptr, ptr))function)(a, b); }
 
+//: give_way
+int sched_yield(void);
+INLINE void $0(void) { sched_yield(); }
+
 //: fence
 // One thread runs a whole work-group, but OpenCL C's fences name that scope whatever they order.
 INLINE void $0(int order, int scope) { __atomic_thread_fence(order); }

@@ -143,7 +143,7 @@ impl Kernel {
             offset,
             global,
             local: Some(group),
-            cooperative: false,
+            cooperative: launch.is_cooperative,
             scratch: 0,
         };
         // SAFETY: the call ends within `run`, while we hold the library.

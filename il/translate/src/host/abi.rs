@@ -64,6 +64,9 @@ pub struct Worker {
     pub scratch: [u64; 2],
     /// Its stack, likewise.
     pub stack: [u64; 2],
+    /// For a cooperative launch, the address of a `u32` that starts at 0 and that all its threads
+    /// share. Otherwise 0.
+    pub arrivals: u64,
 }
 
 /// What a compiled program holds. Names end with a NUL.

@@ -129,8 +129,12 @@ pub fn queries(function: &mut Function, sub_group_width: u32) {
                 answers.insert(query, field(cursor, offset, axis, Type::I64));
             }
         }
-        answers
-            .insert(Query::Dimensions, field(cursor, offset_of!(Worker, dimensions), 0, Type::I64));
+        for (query, offset) in [
+            (Query::Dimensions, offset_of!(Worker, dimensions)),
+            (Query::Arrivals, offset_of!(Worker, arrivals)),
+        ] {
+            answers.insert(query, field(cursor, offset, 0, Type::I64));
+        }
         [offset_of!(Worker, local), offset_of!(Worker, scratch), offset_of!(Worker, stack)]
             .map(|offset| [0, 1].map(|index| field(cursor, offset, index, Type::I64)))
     });

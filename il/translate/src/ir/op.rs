@@ -36,6 +36,9 @@ pub enum Op {
     Query(Query),
     /// Waits for the work-items of a sub-group or a work-group, and orders their memory.
     Barrier(Scope),
+    /// `(Bool, I64 address, I64 count)`. If true, waits until `count` work-groups have done the
+    /// same with the [`Query::Arrivals`] at that address. It is true for one work-item of each.
+    MeetGroups,
     /// Done together by the work-items of a sub-group or a work-group. It orders no memory.
     Collective(Collective, Scope),
     /// States that all work-items of the sub-group run this block together.
@@ -224,6 +227,9 @@ pub enum Query {
     /// The size of a full sub-group: a power of two up to 64. Sub-groups are runs of linear ids,
     /// and a work-group's last may be shorter.
     SubGroupWidth,
+    /// The address of a word that the work-groups of a cooperative launch share, whose low 31 bits
+    /// are 0 between their meetings. It may be null in any other launch.
+    Arrivals,
     /// GPU only, and to a `Ptr`: the start of the work-group's local memory.
     LocalMemory,
 }

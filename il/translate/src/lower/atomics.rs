@@ -73,7 +73,12 @@ impl Body<'_, '_> {
             }
             Spv::ControlBarrier | Spv::ControlBarrierWaitINTEL => {
                 let (scope, order) = (self.memory_scope(step, 1)?, self.order(step, &[2])?);
-                if self.known(step, 0)? == Some(spirv::Scope::Invocation as u64) {
+                let execution = self.scope(step, 0)?;
+                if execution == Some(spirv::Scope::Invocation) {
+                    self.fence(order, scope);
+                } else if execution == Some(spirv::Scope::Device) {
+                    self.fence(order, scope);
+                    meet_groups(&mut self.cursor());
                     self.fence(order, scope);
                 } else {
                     let meeting = self.execution_scope(step)?;
@@ -137,4 +142,16 @@ impl Body<'_, '_> {
             },
         )
     }
+}
+
+/// A barrier for a whole launch. Each work-group gathers, and its first item waits for the others'.
+fn meet_groups(cursor: &mut Cursor) {
+    let id = cursor.query(Query::LocalLinearId);
+    let is_first = cursor.compare(Compare::Eq, id, Operand::size(0));
+    let [x, y, z] = [0, 1, 2].map(|axis| cursor.query(Query::GroupCount(axis)));
+    let plane = cursor.binary(Binary::Mul, x, y);
+    let (count, arrivals) = (cursor.binary(Binary::Mul, plane, z), cursor.query(Query::Arrivals));
+    cursor.effect(Op::Barrier(Scope::Group), &[]);
+    cursor.effect(Op::MeetGroups, &[is_first, arrivals, count]);
+    cursor.effect(Op::Barrier(Scope::Group), &[]);
 }

@@ -97,6 +97,7 @@ fn fits(op: &Op, args: &[Type], results: &[Type]) -> bool {
         (Op::Copy(_), [Ptr, Ptr, I64], []) | (Op::Fill, [Ptr, I8, I64], []) => true,
         (Op::Fence(..) | Op::Barrier(_) | Op::Together | Op::Abort, [], []) => true,
         (Op::Query(_), [], [I64]) | (Op::CallHost, [Ptr, Ptr, Ptr], []) => true,
+        (Op::MeetGroups, [Bool, I64, I64], []) => true,
         (&Op::Atomic(kind, ..), [Ptr, values @ ..], _) => match (kind, values, results) {
             (Atomic::Load, [], &[ty]) | (Atomic::Store, &[ty], []) => ty != Bool,
             (Atomic::Exchange, &[ty], &[to]) => ty == to && ty != Bool,

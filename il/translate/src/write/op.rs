@@ -34,14 +34,15 @@ impl Writer<'_> {
                 self.prelude.call("fence", &format!("Order{order:?}, Scope{scope:?}"))
             }
             Op::Call(FunctionId(id)) => format!("fn{id}({})", list(args)),
+            Op::CallHost => self.prelude.call("call_host", &list(args)),
             Op::Print(format) => {
                 let format = literal(format);
                 self.prelude.call("PRINT", &list([&format].into_iter().chain(args)))
             }
+            Op::MeetGroups => self.prelude.call("meet_groups", &list(args)),
             Op::Abort => self.prelude.call("abort_kernel", ""),
 
             // A target that leaves these in defines them.
-            Op::CallHost => self.prelude.call("call_host", &list(args)),
             Op::IsIn(memory) => self.prelude.call(&word("is_in", memory), &args[0]),
             Op::Query(query) => self.prelude.call(&word("query", query), ""),
             Op::Barrier(scope) => self.prelude.call(&word("barrier", scope), &list(args)),

@@ -1,10 +1,14 @@
 //! What cannot be translated is refused by name, and only if a kernel needs it.
 
-use unirt_translate::limits::{MAX_CONSTANT_DEPTH, MAX_TYPE_DEPTH};
+use unirt_translate::{
+    Part, Target,
+    limits::{MAX_CONSTANT_DEPTH, MAX_TYPE_DEPTH},
+    translate,
+};
 
 use crate::{
     assemble::Parts,
-    harness::{Constants, module, refused, source},
+    harness::{Constants, module, refused, source, with_parts},
 };
 
 #[track_caller]
@@ -25,7 +29,7 @@ fn a_refusal_names_the_instruction_and_the_kernel() {
     refuse("", "7777 %one", &["opcode 7777"]);
     refuse("%huge = TypeInt 128 0", "%x = UConvert %huge %one", &["OpUConvert", "128 bits"]);
     refuse("", "%x = ExtInst %int %cl 999", &["OpExtInst", "999"]);
-    refuse("", "ControlBarrier %one %one %one", &["OpControlBarrier", "Device"]);
+    refuse("", "%x = GroupIAdd %int %one 0 %one", &["OpGroupIAdd", "Device"]);
     refuse("", "%x = GroupIAdd %int %id 0 %one", &["OpGroupIAdd", "constant execution scope"]);
 }
 
@@ -89,4 +93,12 @@ fn a_small_module_cannot_expand_without_bound() {
 fn a_large_value_cannot_be_selected() {
     let declarations = "%many = TypeArray %int %int:1025; %none = ConstantNull %many";
     refuse(declarations, "%x = Select %many %true %none %none", &["OpSelect", "1024 scalars"]);
+}
+
+#[test]
+fn images_are_refused_unless_the_host_supplies_them() {
+    let images = &include_bytes!("../../../../cts/kernels/images.spv")[..];
+    refused(&[images], &["OpTypeImage", "not supported"]);
+    let with_images = |parts: &[Part]| translate(parts, Target::HostWithImages);
+    assert!(with_parts(&[images], &Constants::new(), with_images).unwrap().contains("call_host("));
 }
