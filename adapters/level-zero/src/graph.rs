@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
     driver::{self, Command, Node, OpenGraph, Work},
+    support::watch::Watched,
     ur_api::NativeHandle,
 };
 
@@ -139,6 +140,10 @@ impl Graph {
 
 // SAFETY: see `LevelZero`.
 unsafe impl driver::Graph<LevelZero> for Graph {
+    fn is_busy(&self) -> bool {
+        self.0.iter().filter_map(List::last_run).any(|run| run.is_pending())
+    }
+
     unsafe fn launch(
         &mut self,
         queue: &Queue,
