@@ -30,6 +30,13 @@ pub const UNSUPPORTED: &[(Rig, &str)] = &[
     // Level Zero splits a device by its tiles, and not into equal parts of a chosen size.
     (Rig::LevelZeroSim, "sub_devices"),
     (Rig::LevelZeroSim, "opencl_interop"),
+    // OpenCL has no virtual memory.
+    (Rig::OpenClIntel, "virtual_memory"),
+    (Rig::OpenClPocl, "virtual_memory"),
+    // Only the adapters for OpenCL and Level Zero have images.
+    (Rig::NativeCpu, "images"),
+    (Rig::HipSim, "images"),
+    (Rig::CudaSim, "images"),
 ];
 
 pub fn tests() -> Result<Vec<Trial>> {
