@@ -47,7 +47,7 @@ float sample(queue &q, coordinate_normalization_mode normalization, addressing_m
              filtering_mode filtering, float place) {
   const float4 line[] = {float4(10), float4(20), float4(30), float4(40)};
   image<1> from(static_cast<const void *>(line), RGBA, image_channel_type::fp32, range<1>(4));
-  const sampler how(normalization, addressing, filtering);
+  sampler how(normalization, addressing, filtering);
   buffer<float> colour(1);
   q.submit([&](handler &h) {
     auto in = from.get_access<float4, READ>(h);

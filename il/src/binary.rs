@@ -2,7 +2,7 @@
 //! Users store containers, so the layout (docs/device-code.md) changes only with a new version.
 
 use crate::error::{Result, Subject, bail, ensure};
-use crate::{Error, Interface, Param, Signature, SpecConstant};
+use crate::{Error, ImageKind, Interface, Param, Signature, SpecConstant};
 
 const MAGIC: [u8; 8] = *b"\x89UNIRT\r\n";
 const VERSION: u32 = 1;
@@ -125,9 +125,12 @@ impl Writer {
             }
             Param::Pointer => self.u8(1),
             Param::Local => self.u8(2),
-            Param::Image => self.u8(3),
+            Param::Image(None) => self.u8(3),
             Param::Sampler => self.u8(4),
             Param::Opaque => self.u8(5),
+            Param::Image(Some(ImageKind { dimensions, arrayed })) => {
+                [6, dimensions, arrayed.into()].into_iter().for_each(|byte| self.u8(byte));
+            }
         }
     }
 }
@@ -242,9 +245,10 @@ impl<'a> Reader<'a> {
             0 => Param::Value { size: self.size()? },
             1 => Param::Pointer,
             2 => Param::Local,
-            3 => Param::Image,
+            3 => Param::Image(None),
             4 => Param::Sampler,
             5 => Param::Opaque,
+            6 => Param::Image(Some(ImageKind { dimensions: self.u8()?, arrayed: self.u8()? != 0 })),
             kind => bail!("is damaged: a parameter's kind is {kind}"),
         })
     }

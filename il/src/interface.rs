@@ -48,12 +48,21 @@ pub enum Param {
     Pointer,
     /// A pointer to work-group memory, of which the host gives only the size.
     Local,
-    /// An image.
-    Image,
+    /// An image, of this kind if that is known.
+    Image(Option<ImageKind>),
     /// A sampler.
     Sampler,
     /// Something whose size only the driver knows.
     Opaque,
+}
+
+/// The images that a parameter takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageKind {
+    /// 1, 2 or 3.
+    pub dimensions: u8,
+    /// Whether it is an array of such images.
+    pub arrayed: bool,
 }
 
 /// A constant that the host may set before the program is built.

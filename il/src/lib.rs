@@ -16,7 +16,7 @@ pub mod shader;
 
 pub use binary::{Binary, Stage};
 pub use error::{Error, ErrorKind};
-pub use interface::{Interface, Param, Signature, SpecConstant};
+pub use interface::{ImageKind, Interface, Param, Signature, SpecConstant};
 pub use shader::Shader;
 pub use spirv;
 

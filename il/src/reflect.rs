@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use spirv::{Decoration, ExecutionMode, FunctionParameterAttribute, Op, StorageClass};
+use spirv::{Decoration, Dim, ExecutionMode, FunctionParameterAttribute, Op, StorageClass};
 
 use crate::error::{Result, Subject, bail, ensure};
 use crate::limits::MAX_NAMES_PER_KERNEL;
 use crate::module::instruction::split;
 use crate::module::{EntryPoint, Function, Id, Module, Type, TypeKind};
-use crate::{Interface, Param, Signature, SpecConstant};
+use crate::{ImageKind, Interface, Param, Signature, SpecConstant};
 
 pub(crate) fn interface(module: &Module) -> Result<Interface> {
     let kernels = each_kernel(module, |entry| signature(module, entry))?;
@@ -94,10 +94,22 @@ fn param(module: &Module, id: Id) -> Option<Param> {
             Workgroup => Some(Param::Local),
             _ => None,
         },
-        TypeKind::Opaque(Op::TypeImage) => Some(Param::Image),
+        TypeKind::Opaque(Op::TypeImage) => Some(Param::Image(image_kind(module, id))),
         TypeKind::Opaque(Op::TypeSampler) => Some(Param::Sampler),
         _ => value(ty),
     }
+}
+
+fn image_kind(module: &Module, image: Id) -> Option<ImageKind> {
+    let declaration = module.defining(module.definition(image)?.ty?)?;
+    let [_sampled_type, dim, _depth, arrayed] = declaration.first().ok()?;
+    let dimensions = match Dim::from_u32(dim)? {
+        Dim::Dim1D => 1,
+        Dim::Dim2D => 2,
+        Dim::Dim3D => 3,
+        _ => return None,
+    };
+    Some(ImageKind { dimensions, arrayed: arrayed != 0 })
 }
 
 /// SYCL declares a constant again at each use, under the same specialization id.

@@ -1,23 +1,105 @@
-//! Samplers, which no adapter has yet. A mistake in asking for one is still named as such.
+//! Samplers: how a kernel reads between the pixels of an image, and outside it.
+
+use std::sync::Arc;
 
 use ur_api::*;
 
 use crate::{
-    Api, Result,
-    boundary::{Out, known},
+    Api, Property, Result,
+    boundary::{Info, Out, Owned, from_c, known},
     context::Context,
-    driver::Driver,
-    handle::Object,
+    device::Device,
+    driver::{Driver, Resource, SamplerMode},
+    error::unanswered,
+    handle::{Object, Shared, resource},
+    image::PerDevice,
+    personality,
 };
+
+/// A sampler.
+pub struct Sampler<D: Driver> {
+    pub raw: PerDevice<D>,
+    /// Unknown for a native handle, if the driver can't be asked.
+    mode: Option<SamplerMode>,
+}
+resource!(Sampler, SamplerHandle);
+
+from_c! {
+    [] |value = SamplerInfo, name| -> SamplerInfo { known(value, name) }
+    [] |properties = *const SamplerNativeProperties, _| -> Owned {
+        Ok(Owned(properties.as_ref().is_some_and(|it| it.isNativeHandleOwned)))
+    }
+}
+
+impl<D: Driver> Sampler<D> {
+    /// The driver's sampler on a device.
+    pub fn on(&self, device: &Device<D>) -> Result<&Arc<dyn Resource>> {
+        self.raw.on(self.raw.context.index_of(device)?, |images, _| match self.mode {
+            Some(mode) => images.create_sampler(&device.raw, mode),
+            None => fail!(ERROR_INVALID_SAMPLER, "a native sampler serves only the first device"),
+        })
+    }
+}
 
 impl<D: Driver> Api<D> {
     pub fn urSamplerCreate(
-        _: &Object<Context<D>>,
+        context: &Object<Context<D>>,
         description: &SamplerDesc,
-        _: Out<SamplerHandle>,
+        out: Out<SamplerHandle>,
     ) -> Result {
-        known(description.addressingMode, "pDesc->addressingMode")?;
-        known(description.filterMode, "pDesc->filterMode")?;
-        fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no samplers")
+        let mode = SamplerMode {
+            normalized: description.normalizedCoords,
+            addressing: known(description.addressingMode, "pDesc->addressingMode")?,
+            filter: known(description.filterMode, "pDesc->filterMode")?,
+        };
+        let raw = PerDevice::new(context, |images, device| {
+            images.create_sampler(&context.devices[device].raw, mode)
+        })?;
+        out.give(Shared::publish(Sampler { raw, mode: Some(mode) }))
+    }
+
+    pub fn urSamplerRetain(sampler: &Object<Sampler<D>>) -> Result {
+        sampler.retain()
+    }
+
+    pub fn urSamplerRelease(sampler: Shared<Sampler<D>>) -> Result {
+        sampler.release().map(drop)
+    }
+
+    pub fn urSamplerGetInfo(sampler: &Object<Sampler<D>>, name: SamplerInfo, out: Info) -> Result {
+        out.give(match (name, sampler.mode) {
+            (SamplerInfo::REFERENCE_COUNT, _) => Property::of(sampler.public_count()),
+            (SamplerInfo::CONTEXT, _) => Property::of(sampler.raw.context.lend()),
+            (SamplerInfo::NORMALIZED_COORDS, Some(mode)) => Property::of(mode.normalized),
+            (SamplerInfo::ADDRESSING_MODE, Some(mode)) => Property::of(mode.addressing),
+            (SamplerInfo::FILTER_MODE, Some(mode)) => Property::of(mode.filter),
+            _ => return unanswered(name),
+        })
+    }
+
+    /// Where a sampler belongs to one device, this is the first device's.
+    pub fn urSamplerGetNativeHandle(
+        sampler: &Object<Sampler<D>>,
+        out: Out<NativeHandle>,
+    ) -> Result {
+        personality::require_native::<D>()?;
+        out.give(sampler.raw.first.handle())
+    }
+
+    pub fn urSamplerCreateWithNativeHandle(
+        native: NativeHandle,
+        context: &Object<Context<D>>,
+        owned: Owned,
+        out: Out<SamplerHandle>,
+    ) -> Result {
+        personality::require_native::<D>()?;
+        let mut mode = None;
+        let raw = PerDevice::new(context, |images, _| {
+            // SAFETY: UR has the application pass a live sampler.
+            let (raw, found) = unsafe { images.import_sampler(owned.of(native)?) }?;
+            mode = found;
+            Ok(raw)
+        })?;
+        out.give(Shared::publish(Sampler { raw, mode }))
     }
 }

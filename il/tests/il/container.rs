@@ -1,7 +1,7 @@
 //! Telling formats apart, and the container for device binaries.
 
 use unirt_il::Param::*;
-use unirt_il::{Binary, Code, ErrorKind, Interface, Signature, SpecConstant, Stage};
+use unirt_il::{Binary, Code, ErrorKind, ImageKind, Interface, Signature, SpecConstant, Stage};
 
 use crate::{KERNELS, refuse, with_word};
 
@@ -17,7 +17,7 @@ fn binary(bytes: &[u8]) -> Binary {
 fn interface() -> Interface {
     let every = Signature {
         name: "every".into(),
-        params: vec![Value { size: 24 }, Pointer, Local, Image, Sampler, Opaque],
+        params: vec![Value { size: 24 }, Pointer, Local, Image(None), Sampler, Opaque],
         work_group_size: Some([8, 4, 2]),
         max_work_group_size: Some([64, 4, 2]),
         sub_group_size: Some(16),
@@ -39,8 +39,10 @@ fn version_1_stays_readable() {
 
 #[test]
 fn a_container_gives_back_what_went_in() {
+    let mut full = interface();
+    full.kernels[0].params.push(Image(Some(ImageKind { dimensions: 2, arrayed: true })));
     for stage in [Stage::Object, Stage::Library, Stage::Executable] {
-        for (payload, interface) in [(KERNELS, Some(interface())), (&[], None)] {
+        for (payload, interface) in [(KERNELS, Some(full.clone())), (&[], None)] {
             let bytes = Binary::encode(payload, stage, "hip", interface.as_ref());
             assert_eq!(Code::read(&bytes).unwrap().interface(), interface.as_ref());
             let (payload, adapter) = (payload.into(), Some("hip".into()));

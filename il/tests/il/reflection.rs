@@ -1,7 +1,7 @@
 //! Signatures, launch requirements and specialization constants.
 
 use unirt_il::Param::{self, *};
-use unirt_il::{Code, Interface, Signature, SpecConstant};
+use unirt_il::{Code, ImageKind, Interface, Signature, SpecConstant};
 
 use crate::assemble::{PREAMBLE, Parts, annotate, assemble};
 use crate::{KERNELS, LIBRARY, MODULES, SCALE, accept};
@@ -26,7 +26,8 @@ fn structs_are_padded_unless_packed() {
 
 #[test]
 fn images_samplers_and_memories_are_told_apart() {
-    assert_eq!(kernel(KERNELS, "images").params, [Image, Sampler, Image]);
+    let plane = Image(Some(ImageKind { dimensions: 2, arrayed: false }));
+    assert_eq!(kernel(KERNELS, "images").params, [plane, Sampler, plane]);
     assert_eq!(kernel(KERNELS, "memories").params, [Pointer, Pointer, Local]);
 }
 

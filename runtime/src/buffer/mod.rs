@@ -12,13 +12,14 @@ use ur_api::*;
 pub use self::copies::{Access, Claim, Copies, Use};
 use crate::{
     Api, Property, Result,
-    boundary::{Info, Out, Owned, Pointer},
+    boundary::{Info, Out, Owned, Pointer, from_c},
     context::Context,
     device::Device,
     driver::{Buffer as _, Driver, Interop, Memory, Native},
     error::unanswered,
     fork,
     handle::{Object, Shared, resource},
+    image::Image,
     personality,
 };
 
@@ -68,11 +69,51 @@ impl<D: Driver> Buffer<D> {
     }
 }
 
+/// What a memory handle stands for, where a call takes either.
+pub enum Mem<'a, D: Driver> {
+    Buffer(&'a Object<Buffer<D>>),
+    Image(&'a Object<Image<D>>),
+}
+
+from_c! {
+    [D: Driver] |handle = MemHandle, name| -> Mem<'_, D> {
+        match Object::<Image<D>>::is_at(handle) {
+            true => Object::lookup(handle, name).map(Mem::Image),
+            false => Object::lookup(handle, name).map(Mem::Buffer),
+        }
+    }
+}
+
+impl<D: Driver> Mem<'_, D> {
+    pub fn context(&self) -> &Object<Context<D>> {
+        match self {
+            Self::Buffer(buffer) => &buffer.context,
+            Self::Image(image) => &image.raw.context,
+        }
+    }
+}
+
 /// The one access flag among `flags`, or `default`.
 fn access_of(flags: MemFlags, default: MemFlags) -> Result<MemFlags> {
     let access = MemFlags(flags.0 & ACCESS.0);
     require!(access.0.count_ones() <= 1, ERROR_INVALID_VALUE, "{access:?} contradict each other");
     Ok(if access == MemFlags::EMPTY { default } else { access })
+}
+
+/// The access flag of a new buffer or image, if its flags go with each other and with `host`.
+pub fn check_flags(flags: MemFlags, host: Option<Pointer>) -> Result<MemFlags> {
+    let needs_host =
+        flags.intersects(MemFlags::USE_HOST_POINTER | MemFlags::ALLOC_COPY_HOST_POINTER);
+    match (needs_host, host) {
+        (true, None) => fail!(ERROR_INVALID_HOST_PTR, "{flags:?} needs pHost"),
+        (false, Some(_)) => fail!(ERROR_INVALID_HOST_PTR, "no flag says what to do with pHost"),
+        _ => {}
+    }
+    let allocates =
+        flags.intersects(MemFlags::ALLOC_HOST_POINTER | MemFlags::ALLOC_COPY_HOST_POINTER);
+    let both = allocates && flags.contains(MemFlags::USE_HOST_POINTER);
+    require!(!both, ERROR_INVALID_VALUE, "{flags:?} asks both to use pHost and to allocate");
+    access_of(flags, MemFlags::READ_WRITE)
 }
 
 impl<D: Driver> Api<D> {
@@ -91,18 +132,7 @@ impl<D: Driver> Api<D> {
             "the size is {size}, but must be 1 to {most} bytes"
         );
         let host = properties.and_then(|properties| Pointer::new(properties.pHost.cast()));
-        let needs_host =
-            flags.intersects(MemFlags::USE_HOST_POINTER | MemFlags::ALLOC_COPY_HOST_POINTER);
-        match (needs_host, host) {
-            (true, None) => fail!(ERROR_INVALID_HOST_PTR, "{flags:?} needs pProperties->pHost"),
-            (false, Some(_)) => fail!(ERROR_INVALID_HOST_PTR, "no flag says what to do with pHost"),
-            _ => {}
-        }
-        let allocates =
-            flags.intersects(MemFlags::ALLOC_HOST_POINTER | MemFlags::ALLOC_COPY_HOST_POINTER);
-        let both = allocates && flags.contains(MemFlags::USE_HOST_POINTER);
-        require!(!both, ERROR_INVALID_VALUE, "{flags:?} asks both to use pHost and to allocate");
-        let access = access_of(flags, MemFlags::READ_WRITE)?;
+        let access = check_flags(flags, host)?;
         fork::refuse_in_child()?;
         // SAFETY: `host` goes with the flags, and UR has the application give `size` bytes there.
         let store = unsafe {
@@ -148,29 +178,43 @@ impl<D: Driver> Api<D> {
         out.give(Shared::publish(Buffer { whole: Some((whole.share(), origin)), ..part }))
     }
 
-    pub fn urMemRetain(buffer: &Object<Buffer<D>>) -> Result {
-        buffer.retain()
+    pub fn urMemRetain(memory: Mem<D>) -> Result {
+        match memory {
+            Mem::Buffer(buffer) => buffer.retain(),
+            Mem::Image(image) => image.retain(),
+        }
     }
 
-    pub fn urMemRelease(buffer: Shared<Buffer<D>>) -> Result {
-        buffer.release().map(drop)
+    pub fn urMemRelease(memory: Mem<D>) -> Result {
+        match memory {
+            Mem::Buffer(buffer) => buffer.share().release().map(drop),
+            Mem::Image(image) => image.share().release().map(drop),
+        }
     }
 
-    pub fn urMemGetInfo(buffer: &Object<Buffer<D>>, name: MemInfo, out: Info) -> Result {
+    pub fn urMemGetInfo(memory: Mem<D>, name: MemInfo, out: Info) -> Result {
+        let (size, references) = match memory {
+            Mem::Buffer(buffer) => (buffer.size, buffer.public_count()),
+            Mem::Image(image) => (image.size(), image.public_count()),
+        };
         out.give(match name {
-            MemInfo::SIZE => Property::of(buffer.size),
-            MemInfo::CONTEXT => Property::of(buffer.context.lend()),
-            MemInfo::REFERENCE_COUNT => Property::of(buffer.public_count()),
+            MemInfo::SIZE => Property::of(size),
+            MemInfo::CONTEXT => Property::of(memory.context().lend()),
+            MemInfo::REFERENCE_COUNT => Property::of(references),
             _ => return unanswered(name),
         })
     }
 
     pub fn urMemGetNativeHandle(
-        buffer: &Object<Buffer<D>>,
+        memory: Mem<D>,
         device: Option<&Object<Device<D>>>,
         out: Out<NativeHandle>,
     ) -> Result {
         personality::require_native::<D>()?;
+        let buffer = match memory {
+            Mem::Buffer(buffer) => buffer,
+            Mem::Image(image) => return out.give(image.expose(device)?),
+        };
         let copies = match &buffer.store {
             Store::Driver(raw) => return out.give(raw.expose()),
             Store::Usm(copies) => copies,

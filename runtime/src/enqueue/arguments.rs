@@ -1,16 +1,20 @@
 //! The arguments of a launch, checked against what the kernel declares.
 
-use unirt_il::Param;
+use unirt_il::{ImageKind, Param};
 use ur_api::*;
 
 use crate::{
     Result,
     boundary::{FromC, Pointer, from_c, known, slice},
-    buffer::{Access, Buffer},
+    buffer::{Access, Buffer, Mem},
     context::Context,
+    device::Device,
     driver::{Argument, Driver},
     handle::Object,
+    image::Image,
     kernel::Kernel,
+    queue::Queue,
+    sampler::Sampler,
 };
 
 /// A kernel whose driver can't tell how many parameters it has takes at most this many.
@@ -43,7 +47,7 @@ impl<'a> Given<'a> {
     pub fn check<D: Driver>(
         &self,
         kernel: &Kernel<D>,
-        mut pass: impl FnMut(usize, &'a Buffer<D>, Access) -> Result<Argument<'a, D>>,
+        mut pass: impl FnMut(usize, &'a Object<Buffer<D>>, Access) -> Result<Argument<'a, D>>,
     ) -> impl Iterator<Item = Result<(usize, Argument<'a, D>)>> {
         self.0.iter().map(move |given| {
             let (index, name) = (given.index as usize, &kernel.name);
@@ -65,6 +69,41 @@ impl<'a> Given<'a> {
                 })
         })
     }
+
+    /// Swaps each image and sampler among the [checked](Self::check) `arguments` for that of
+    /// `device`. An image's pixels are brought there for the next command of `queue`. A launch
+    /// that is recorded has no such queue, and can't have images that move.
+    #[inline]
+    pub fn localize<D: Driver>(
+        &self,
+        arguments: &mut [Argument<'a, D>],
+        device: &Device<D>,
+        queue: Option<&Object<Queue<D>>>,
+    ) -> Result {
+        for given in self.0 {
+            let Argument::Resource(raw) = &mut arguments[given.index as usize] else { continue };
+            // SAFETY: as in `read`.
+            unsafe {
+                if given.r#type == ExpKernelArgType::SAMPLER {
+                    *raw = Object::<Sampler<D>>::lookup(given.value.sampler, "hSampler")?
+                        .on(device)?;
+                } else if given.r#type == ExpKernelArgType::MEM_OBJ
+                    && let ExpKernelArgMemObjTuple { hMem, flags } = given.value.memObjTuple
+                    && let Ok(image) = Object::<Image<D>>::lookup(hMem, "hMem")
+                    && !image.raw.is_single()
+                {
+                    let Some(queue) = queue else {
+                        fail!(
+                            ERROR_UNSUPPORTED_FEATURE,
+                            "a launch with an image can be recorded only in a context of one device"
+                        )
+                    };
+                    *raw = image.bring(queue, access(flags, image.access))?;
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 /// # Safety
@@ -73,7 +112,7 @@ impl<'a> Given<'a> {
 unsafe fn read<'a, D: Driver>(
     given: &'a ExpKernelArgProperties,
     kernel: &Kernel<D>,
-    pass: impl FnOnce(&'a Buffer<D>, Access) -> Result<Argument<'a, D>>,
+    pass: impl FnOnce(&'a Object<Buffer<D>>, Access) -> Result<Argument<'a, D>>,
 ) -> Result<Argument<'a, D>> {
     // SAFETY: the type says which member of the union is there, and the caller vouches for it.
     unsafe {
@@ -85,21 +124,66 @@ unsafe fn read<'a, D: Driver>(
             ExpKernelArgType::LOCAL => Argument::Local(given.size),
             ExpKernelArgType::MEM_OBJ => {
                 let ExpKernelArgMemObjTuple { hMem, flags } = given.value.memObjTuple;
-                let buffer: Option<&Object<Buffer<D>>> = FromC::from_c(hMem, "an argument's hMem")?;
-                let Some(buffer) = buffer else { return Ok(Argument::Buffer(None)) };
+                if hMem.0.is_null() {
+                    return Ok(Argument::Buffer(None));
+                }
+                let memory = Mem::from_c(hMem, "an argument's hMem")?;
                 require!(
-                    buffer.context.is(&kernel.program.context),
+                    memory.context().is(&kernel.program.context),
                     ERROR_INVALID_MEM_OBJECT,
-                    "argument {} is a buffer of another context than the kernel",
+                    "argument {} is memory of another context than the kernel",
                     given.index
                 );
-                // Even a kernel that only writes may leave some bytes as they are.
-                let only_reads = [flags, buffer.access].contains(&MemFlags::READ_ONLY);
-                pass(buffer, if only_reads { Access::Read } else { Access::Update })?
+                match memory {
+                    Mem::Buffer(buffer) => pass(buffer, access(flags, buffer.access))?,
+                    Mem::Image(image) => {
+                        check_kind(image, given.index as usize, kernel)?;
+                        Argument::Resource(&image.raw.first)
+                    }
+                }
             }
-            _ => fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no samplers"),
+            _ => {
+                let sampler =
+                    Object::<Sampler<D>>::lookup(given.value.sampler, "a sampler argument")?;
+                require!(
+                    sampler.raw.context.is(&kernel.program.context),
+                    ERROR_INVALID_SAMPLER,
+                    "argument {} is a sampler of another context than the kernel",
+                    given.index
+                );
+                Argument::Resource(&sampler.raw.first)
+            }
         })
     }
+}
+
+/// Drivers let a kernel take any image for one of its own kind, and read past the end.
+fn check_kind<D: Driver>(image: &Image<D>, index: usize, kernel: &Kernel<D>) -> Result {
+    let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
+    let Some(&Param::Image(Some(ImageKind { dimensions, arrayed }))) = parameter else {
+        return Ok(());
+    };
+    let takes = match (dimensions, arrayed) {
+        (1, false) => MemType::IMAGE1D,
+        (1, true) => MemType::IMAGE1D_ARRAY,
+        (2, false) => MemType::IMAGE2D,
+        (2, true) => MemType::IMAGE2D_ARRAY,
+        _ => MemType::IMAGE3D,
+    };
+    require!(
+        image.shape.kind == takes,
+        ERROR_INVALID_KERNEL_ARGS,
+        "argument {index} of {:?} takes an {takes:?}, but was given an {:?}",
+        kernel.name,
+        image.shape.kind
+    );
+    Ok(())
+}
+
+/// Even a kernel that only writes may leave some bytes as they are.
+fn access(of_argument: MemFlags, of_memory: MemFlags) -> Access {
+    let only_reads = [of_argument, of_memory].contains(&MemFlags::READ_ONLY);
+    if only_reads { Access::Read } else { Access::Update }
 }
 
 /// The argument in the form that its parameter takes, or why it doesn't suit.
@@ -131,6 +215,11 @@ fn suit<'a, D: Driver>(
             // SAFETY: the union holds a pointer, whose bytes are all initialised.
             Ok(Argument::Value(unsafe { &*(&raw const given.value).cast::<[u8; ADDRESS]>() }))
         }
+        (Some(kind @ (Param::Image(_) | Param::Sampler)), argument @ Argument::Resource(_))
+            if (kind == Param::Sampler) == (given.r#type == ExpKernelArgType::SAMPLER) =>
+        {
+            Ok(argument)
+        }
         (None | Some(Param::Opaque), argument)
         | (Some(Param::Value { .. }), argument @ Argument::Value(_))
         | (
@@ -138,14 +227,21 @@ fn suit<'a, D: Driver>(
             argument @ (Argument::Pointer(_) | Argument::Span(..) | Argument::Buffer(_)),
         )
         | (Some(Param::Local), argument @ Argument::Local(_)) => Ok(argument),
-        (Some(parameter), _) => {
+        (Some(parameter), argument) => {
             let takes = match parameter {
                 Param::Value { .. } => "a value",
                 Param::Pointer => "a pointer or a buffer",
                 Param::Local => "local memory",
-                _ => "an image or a sampler",
+                Param::Sampler => "a sampler",
+                _ => "an image",
             };
-            let why = format!("takes {takes}, but was given {:?}", given.r#type);
+            let why = match (argument, given.r#type) {
+                (Argument::Resource(_), ExpKernelArgType::MEM_OBJ) => {
+                    format!("takes {takes}, but was given an image")
+                }
+                (_, ExpKernelArgType::MEM_OBJ) => format!("takes {takes}, but was given a buffer"),
+                (_, other) => format!("takes {takes}, but was given {other:?}"),
+            };
             Err((Status::ERROR_INVALID_KERNEL_ARGS, why))
         }
     }

@@ -1,1 +1,169 @@
-//! Images.
+//! Images. Their commands are in [`enqueue`](crate::enqueue).
+
+mod moves;
+mod per_device;
+mod shape;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use ur_api::*;
+
+use self::moves::Whereabouts;
+pub use self::{moves::pieces, per_device::PerDevice};
+use crate::{
+    Api, Property, Result,
+    boundary::{Info, Out, Owned, Pointer, from_c, known},
+    buffer::{Access, check_flags},
+    context::Context,
+    device::Device,
+    driver::{Driver, ImageShape, Queue as _, Resource},
+    error::unanswered,
+    handle::{Object, Shared, resource},
+    personality,
+    queue::Queue,
+};
+
+/// An image, or an array of them.
+pub struct Image<D: Driver> {
+    /// Only where several devices each need an image of their own.
+    whereabouts: Option<Mutex<Whereabouts<D>>>,
+    pub raw: PerDevice<D>,
+    pub shape: ImageShape,
+    /// What kernels may do with it.
+    pub access: MemFlags,
+    /// The row and slice pitches that it was made with, or those without gaps.
+    pitches: [usize; 2],
+}
+resource!(Image, MemHandle);
+
+from_c! {
+    [] |value = ImageInfo, name| -> ImageInfo { known(value, name) }
+}
+
+impl<D: Driver> Image<D> {
+    fn new(raw: PerDevice<D>, shape: ImageShape, access: MemFlags, given: &ImageDesc) -> Self {
+        let whereabouts = || Whereabouts::new(raw.context.devices.len()).into();
+        let row = given.rowPitch.max(shape.size[0] * shape.pixel);
+        let slice = match shape.kind {
+            MemType::IMAGE1D | MemType::IMAGE2D => 0,
+            MemType::IMAGE1D_ARRAY => given.slicePitch.max(row),
+            _ => given.slicePitch.max(row.saturating_mul(shape.size[1])),
+        };
+        let whereabouts = (!raw.is_single()).then(whereabouts);
+        Self { whereabouts, raw, shape, access, pitches: [row, slice] }
+    }
+
+    /// The driver's image on a device, whatever pixels it has.
+    fn on(&self, device: usize) -> Result<&Arc<dyn Resource>> {
+        self.raw.on(device, |images, device| {
+            let device = &self.raw.context.devices[device];
+            self.shape.fit(device)?;
+            // SAFETY: there is no host memory.
+            unsafe { images.create_image(&device.raw, &self.shape, self.access, None) }
+        })
+    }
+
+    /// The bytes of all its pixels.
+    pub fn size(&self) -> usize {
+        self.shape.bytes()
+    }
+
+    /// Hands the application the image of a device. It may write there, so from now on that one has
+    /// the current pixels.
+    pub fn expose(&self, device: Option<&Object<Device<D>>>) -> Result<NativeHandle> {
+        if self.raw.is_single() {
+            return Ok(self.raw.first.handle());
+        }
+        let Some(device) = device else {
+            fail!(ERROR_INVALID_NULL_HANDLE, "hDevice is null, but each device has its own image")
+        };
+        let queue = Queue::internal(&self.raw.context, self.raw.context.index_of(device)?)?;
+        let handle = self.bring(&queue, Access::Update)?.handle();
+        queue.raw.finish().map(|()| handle)
+    }
+}
+
+impl<D: Driver> Api<D> {
+    pub fn urMemImageCreate(
+        context: &Object<Context<D>>,
+        flags: MemFlags,
+        format: &ImageFormat,
+        description: &ImageDesc,
+        host: *mut c_void,
+        out: Out<MemHandle>,
+    ) -> Result {
+        shape::check_description(format, description)?;
+        let (host, pitches) =
+            (Pointer::new(host.cast()), [description.rowPitch, description.slicePitch]);
+        require!(
+            host.is_some() || pitches == [0; 2],
+            ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+            "pImageDesc has the pitches {pitches:?}, but pHost is null"
+        );
+        let access = check_flags(flags, host)?;
+        let takes_host = context.images()?.0.serve_all_devices();
+        let shape = ImageShape::new(*format, description)?;
+        let host = host.map(|host| shape.pixels(host, shape.size, pitches)).transpose();
+        let host =
+            host.map_err(|it| it.with_status(Status::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR))?;
+        let raw = PerDevice::new(context, |images, device| {
+            let device = &context.devices[device];
+            shape.fit(device)?;
+            let (flags, host) = if takes_host { (flags | access, host) } else { (access, None) };
+            // SAFETY: `host` goes with the flags, and UR has the application give the pixels there.
+            unsafe { images.create_image(&device.raw, &shape, flags, host) }
+        })?;
+        let image = Image::new(raw, shape, access, description);
+        if let Some(host) = host.filter(|_| !takes_host) {
+            // SAFETY: as above.
+            unsafe { image.fill(host) }?;
+        }
+        out.give(Shared::publish(image))
+    }
+
+    /// Where an image belongs to one device, that is the context's first.
+    pub fn urMemImageCreateWithNativeHandle(
+        native: NativeHandle,
+        context: &Object<Context<D>>,
+        format: &ImageFormat,
+        description: &ImageDesc,
+        owned: Owned,
+        out: Out<MemHandle>,
+    ) -> Result {
+        personality::require_native::<D>()?;
+        let home = context.images()?.1;
+        shape::check_description(format, description)?;
+        let (shape, import) = (ImageShape::new(*format, description)?, owned.of(native)?);
+        // SAFETY: UR has the application pass a live image.
+        let raw =
+            PerDevice::new(context, |images, _| unsafe { images.import_image(import, &shape) })?;
+        let image = Image::new(raw, shape, MemFlags::READ_WRITE, description);
+        image.whereabouts.iter().for_each(|it| it.lock().move_to(home));
+        out.give(Shared::publish(image))
+    }
+
+    /// As in OpenCL, the size of an axis that the image lacks is 0.
+    pub fn urMemImageGetInfo(image: &Object<Image<D>>, name: ImageInfo, out: Info) -> Result {
+        let ImageShape { kind, format, pixel, size: [x, y, z] } = image.shape;
+        let [height, depth, layers] = match kind {
+            MemType::IMAGE1D => [0, 0, 0],
+            MemType::IMAGE1D_ARRAY => [0, 0, y],
+            MemType::IMAGE2D => [y, 0, 0],
+            MemType::IMAGE2D_ARRAY => [y, 0, z],
+            _ => [y, z, 0],
+        };
+        out.give(match name {
+            ImageInfo::FORMAT => Property::of(format),
+            ImageInfo::ELEMENT_SIZE => Property::of(pixel),
+            ImageInfo::ROW_PITCH => Property::of(image.pitches[0]),
+            ImageInfo::SLICE_PITCH => Property::of(image.pitches[1]),
+            ImageInfo::WIDTH => Property::of(x),
+            ImageInfo::HEIGHT => Property::of(height),
+            ImageInfo::DEPTH => Property::of(depth),
+            ImageInfo::ARRAY_SIZE => Property::of(layers),
+            ImageInfo::NUM_MIP_LEVELS | ImageInfo::NUM_SAMPLES => Property::of(0_u32),
+            _ => return unanswered(name),
+        })
+    }
+}
