@@ -57,6 +57,13 @@ macro_rules! query {
     };
 }
 
+/// Calls a `clEnqueue*` function with a [`Submission`](crate::queue::Submission) around the given arguments.
+macro_rules! enqueue {
+    ($to:ident, $($name:ident).+($($argument:expr),* $(,)?)) => {
+        cl!($($name).+($to.queue, $($argument,)* $to.count, $to.wait, $to.event))
+    };
+}
+
 /// A call's result, if the function is there.
 ///
 /// # Safety
@@ -96,6 +103,12 @@ fn status_of(code: i32) -> Status {
         CL_DEVICE_NOT_FOUND => Status::ERROR_DEVICE_NOT_FOUND,
         CL_DEVICE_PARTITION_FAILED => Status::ERROR_DEVICE_PARTITION_FAILED,
         CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST => Status::ERROR_IN_EVENT_LIST_EXEC_STATUS,
+        CL_IMAGE_FORMAT_MISMATCH | CL_INVALID_IMAGE_DESCRIPTOR => {
+            Status::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR
+        }
+        CL_IMAGE_FORMAT_NOT_SUPPORTED | CL_INVALID_IMAGE_FORMAT_DESCRIPTOR => {
+            Status::ERROR_UNSUPPORTED_IMAGE_FORMAT
+        }
         CL_INVALID_ARG_INDEX => Status::ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
         CL_INVALID_ARG_SIZE => Status::ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
         CL_INVALID_ARG_VALUE | CL_INVALID_KERNEL_ARGS => Status::ERROR_INVALID_KERNEL_ARGS,
@@ -112,6 +125,7 @@ fn status_of(code: i32) -> Status {
         CL_INVALID_EVENT_WAIT_LIST => Status::ERROR_INVALID_EVENT_WAIT_LIST,
         CL_INVALID_GLOBAL_OFFSET | CL_INVALID_GLOBAL_WORK_SIZE => Status::ERROR_INVALID_VALUE,
         CL_INVALID_HOST_PTR => Status::ERROR_INVALID_HOST_PTR,
+        CL_INVALID_IMAGE_SIZE => Status::ERROR_INVALID_IMAGE_SIZE,
         CL_INVALID_KERNEL => Status::ERROR_INVALID_KERNEL,
         CL_INVALID_KERNEL_NAME => Status::ERROR_INVALID_KERNEL_NAME,
         CL_INVALID_LINKER_OPTIONS | CL_LINK_PROGRAM_FAILURE => Status::ERROR_PROGRAM_LINK_FAILURE,
@@ -121,6 +135,7 @@ fn status_of(code: i32) -> Status {
         CL_INVALID_PROGRAM => Status::ERROR_INVALID_PROGRAM,
         CL_INVALID_PROGRAM_EXECUTABLE => Status::ERROR_INVALID_PROGRAM_EXECUTABLE,
         CL_INVALID_QUEUE_PROPERTIES => Status::ERROR_INVALID_QUEUE_PROPERTIES,
+        CL_INVALID_SAMPLER => Status::ERROR_INVALID_SAMPLER,
         CL_INVALID_SPEC_ID => Status::ERROR_INVALID_SPEC_ID,
         CL_INVALID_VALUE => Status::ERROR_INVALID_VALUE,
         CL_INVALID_WORK_GROUP_SIZE => Status::ERROR_INVALID_WORK_GROUP_SIZE,

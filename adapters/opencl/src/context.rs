@@ -12,7 +12,7 @@ use std::{
 use opencl_sys::*;
 use unirt_runtime::{
     Result,
-    driver::{self, Import, Interop, Native, QueueClaims},
+    driver::{self, Images, Import, Interop, Native, QueueClaims},
     ur_api::{Command, NativeHandle, QueueFlags},
 };
 
@@ -29,14 +29,17 @@ use crate::{
     program::Module,
     properties::QUEUE_PROPERTIES,
     queue::Queue,
+    svm::Svm,
 };
 
 /// Devices of one platform.
 pub struct Context {
     pub id: Id<Self>,
     pub functions: &'static Extensions,
-    /// Kept where the driver's blocking free is unsafe.
-    work: Option<Arc<Work>>,
+    /// Where USM is made of SVM.
+    pub svm: Option<Arc<Svm>>,
+    /// Kept where the driver has no blocking free, or an unsafe one.
+    pub work: Option<Arc<Work>>,
     /// The application has the native handle, and may have queues that we never saw.
     exposed: AtomicBool,
 }
@@ -51,13 +54,21 @@ counted!(
 );
 
 impl Context {
-    /// All the context's work, if we know of it and must wait for it ourselves.
-    pub fn work(&self) -> Option<&Work> {
-        self.work.as_deref().filter(|_| !self.exposed.load(Relaxed))
+    fn wrap(id: Id<Self>, platform: &Platform, devices: &[&Device], exposed: bool) -> Self {
+        let svm = Svm::of(id.get() as NativeHandle, devices);
+        let own = || (platform.is_pocl && !exposed).then(Arc::default);
+        let work = svm.as_ref().map(|svm| svm.work.clone()).or_else(own);
+        Self { id, functions: platform.extensions, svm, work, exposed: exposed.into() }
+    }
+
+    /// The work to wait for before a free, unless that is left to the driver. Only the driver knows
+    /// of the application's own queues.
+    pub fn work_before_free(&self) -> Option<Arc<Work>> {
+        self.work.clone().filter(|_| self.svm.is_some() || !self.exposed.load(Relaxed))
     }
 
     /// Fails unless `context`, which a native object named as its own, is this one.
-    fn owns(&self, context: Result<usize>) -> Result {
+    pub fn owns(&self, context: Result<usize>) -> Result {
         require!(
             context? == self.native(),
             ERROR_INVALID_CONTEXT,
@@ -83,8 +94,11 @@ unsafe impl driver::Context<OpenCl> for Context {
                 no_data
             ))?)
         };
-        let work = platform.is_pocl.then(Arc::default);
-        Ok(Self { id, functions: platform.extensions, work, exposed: false.into() })
+        Ok(Self::wrap(id, platform, devices, false))
+    }
+
+    fn images(&self) -> Option<&dyn Images<OpenCl>> {
+        Some(self)
     }
 
     fn create_queue(&self, device: &Device, flags: QueueFlags) -> Result<Queue> {
@@ -99,9 +113,7 @@ unsafe impl driver::Context<OpenCl> for Context {
                 _ => create!(clCreateCommandQueue(context, id, properties)),
             }?)
         };
-        self.work.iter().try_for_each(|work| work.add(&id))?;
-        let mut queue = Queue::new(id, self.functions, false);
-        queue.part_of = self.work.clone();
+        let mut queue = Queue::new(id, self, false)?;
         if device.is_intel_cpu() && properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
             queue.parks = true;
             parking::sweep();
@@ -118,10 +130,10 @@ unsafe impl Interop<OpenCl> for Context {
         unsafe { query!(clGetContextInfo(context as _, CL_CONTEXT_DEVICES)) }
     }
 
-    unsafe fn import(platform: &Platform, _: &[&Device], context: Import) -> Result<Self> {
+    unsafe fn import(platform: &Platform, devices: &[&Device], context: Import) -> Result<Self> {
         // SAFETY: the caller's promise.
         let id = unsafe { Id::import(context) }?;
-        Ok(Self { id, functions: platform.extensions, work: None, exposed: true.into() })
+        Ok(Self::wrap(id, platform, devices, true))
     }
 
     unsafe fn import_queue(
@@ -136,7 +148,7 @@ unsafe impl Interop<OpenCl> for Context {
             let device = query!(clGetCommandQueueInfo(id, CL_QUEUE_DEVICE))?;
             let properties: u64 = query!(clGetCommandQueueInfo(id, CL_QUEUE_PROPERTIES))?;
             let flags = QueueFlags(properties as u32 & QUEUE_PROPERTIES.0);
-            Ok((Queue::new(Id::import(queue)?, self.functions, true), device, flags))
+            Ok((Queue::new(Id::import(queue)?, self, true)?, device, flags))
         }
     }
 
@@ -155,6 +167,12 @@ unsafe impl Interop<OpenCl> for Context {
         // SAFETY: the caller's promise.
         unsafe {
             self.owns(query!(clGetMemObjectInfo(id, CL_MEM_CONTEXT)))?;
+            let kind: u32 = query!(clGetMemObjectInfo(id, CL_MEM_TYPE))?;
+            require!(
+                kind == CL_MEM_OBJECT_BUFFER,
+                ERROR_INVALID_MEM_OBJECT,
+                "the handle is no buffer"
+            );
             let size = query!(clGetMemObjectInfo(id, CL_MEM_SIZE))?;
             Ok((Buffer { id: Id::import(buffer)? }, size))
         }

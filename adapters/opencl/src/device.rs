@@ -12,7 +12,7 @@ use unirt_runtime::{
 use crate::{
     cl::{Answer, Id},
     platform::{self, Extensions},
-    properties, waiting,
+    properties, svm, waiting,
 };
 
 const INTEL: u32 = 0x8086;
@@ -24,6 +24,8 @@ pub struct Device {
     /// The OpenCL version, as major and minor.
     pub version: (u32, u32),
     pub is_intel: bool,
+    /// Its SVM capabilities, where USM is made of that.
+    pub svm: cl_device_svm_capabilities,
     /// Found out at the first build.
     pub identity: OnceLock<Option<String>>,
     extensions: String,
@@ -44,12 +46,22 @@ fn parse_version(text: &str) -> Option<(u32, u32)> {
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
+/// Whether a device's extensions include Intel's USM.
+pub fn lists_usm(extensions: &str) -> bool {
+    extensions.split(' ').any(|name| name == "cl_intel_unified_shared_memory")
+}
+
 impl Device {
     pub fn new(id: Id<Self>, functions: &'static Extensions) -> Result<Self> {
         let extensions: String = ask(&id, CL_DEVICE_EXTENSIONS)?;
-        let has_usm = extensions.split(' ').any(|name| name == "cl_intel_unified_shared_memory");
-        let usm = |name| {
-            let access = if has_usm { ask::<u64>(&id, name)? as u32 } else { 0 };
+        // Before OpenCL 2.0 there is no such query.
+        let svm =
+            if functions.has_usm { 0 } else { ask(&id, CL_DEVICE_SVM_CAPABILITIES).unwrap_or(0) };
+        let usm = |name, grain| {
+            let access = match lists_usm(&extensions) {
+                true => ask::<u64>(&id, name)? as u32,
+                false => svm::access(svm, grain).0,
+            };
             Result::Ok(DeviceUsmAccessCapabilityFlags(
                 access & DeviceUsmAccessCapabilityFlags::ALL.0,
             ))
@@ -67,10 +79,19 @@ impl Device {
             local_memory: ask(&id, CL_DEVICE_LOCAL_MEM_SIZE)?,
             max_group: ask(&id, CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
             max_group_sides: std::array::from_fn(|axis| sides.get(axis).copied().unwrap_or(1)),
-            host_usm: usm(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL)?,
-            device_usm: usm(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL)?,
-            shared_usm: usm(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL)?,
-            system_usm: usm(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL)?,
+            host_usm: usm(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)?,
+            device_usm: usm(
+                CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL,
+                CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
+            )?,
+            shared_usm: usm(
+                CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL,
+                CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
+            )?,
+            system_usm: usm(
+                CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL,
+                CL_DEVICE_SVM_FINE_GRAIN_SYSTEM,
+            )?,
             shader_version: None,
             takes_spirv: ask(&id, CL_DEVICE_IL_VERSION)
                 .is_ok_and(|il: String| il.contains("SPIR-V")),
@@ -97,7 +118,7 @@ impl Device {
         let targets = ahead_of_time.filter(|_| is_intel).into_iter().chain(portable).collect();
         let identity = OnceLock::new();
         let device =
-            Self { id, functions, version, is_intel, identity, extensions, limits, targets };
+            Self { id, functions, version, is_intel, svm, identity, extensions, limits, targets };
         if device.is_intel_cpu() {
             waiting::one_at_a_time();
         }

@@ -1,4 +1,4 @@
-//! Waits for a context's work before USM is freed, in place of PoCL's blocking free. That one waits
+//! Waits for a context's work before USM is freed. SVM has no blocking free. PoCL's for USM waits
 //! only for the newest command of each queue, and crashes if another thread is still submitting it.
 
 use std::sync::Arc;
@@ -32,7 +32,9 @@ impl Work {
         // Without a marker the queue stays listed, and is asked again.
         let Ok(ending) = Queue::flushed_marker(queue) else { return };
         let mut sources = self.0.lock();
-        sources.queues.retain(|listed| listed.get() != queue.get());
+        // Through a native handle, a queue may be listed more than once.
+        let listed = sources.queues.iter().position(|listed| listed.get() == queue.get());
+        drop(listed.map(|index| sources.queues.swap_remove(index)));
         sources.endings.push(ending.into());
         sources.endings.retain(is_busy);
     }

@@ -31,8 +31,11 @@ pub fn command_of(command: cl_command_type) -> Command {
         CL_COMMAND_FILL_BUFFER => Command::MEM_BUFFER_FILL,
         CL_COMMAND_MAP_BUFFER => Command::MEM_BUFFER_MAP,
         CL_COMMAND_UNMAP_MEM_OBJECT => Command::MEM_UNMAP,
-        CL_COMMAND_MEMFILL_INTEL => Command::USM_FILL,
-        CL_COMMAND_MEMCPY_INTEL => Command::USM_MEMCPY,
+        CL_COMMAND_READ_IMAGE => Command::MEM_IMAGE_READ,
+        CL_COMMAND_WRITE_IMAGE => Command::MEM_IMAGE_WRITE,
+        CL_COMMAND_COPY_IMAGE => Command::MEM_IMAGE_COPY,
+        CL_COMMAND_MEMFILL_INTEL | CL_COMMAND_SVM_MEMFILL => Command::USM_FILL,
+        CL_COMMAND_MEMCPY_INTEL | CL_COMMAND_SVM_MEMCPY => Command::USM_MEMCPY,
         _ => Command::EVENTS_WAIT,
     }
 }

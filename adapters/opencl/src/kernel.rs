@@ -15,6 +15,7 @@ use crate::{
     cl::{Answer, Id},
     device::Device,
     platform::Extensions,
+    svm::Svm,
 };
 
 /// A `cl_kernel`.
@@ -23,7 +24,8 @@ pub struct Kernel {
     functions: &'static Extensions,
     parameter_count: usize,
     /// A `cl_kernel` holds its arguments, so setting them and launching must be one step.
-    launching: Mutex<()>,
+    /// With indirect access to SVM, this has the version of the allocations that it was told.
+    launching: Mutex<Option<u64>>,
 }
 counted!(Kernel, clRetainKernel, clReleaseKernel);
 
@@ -31,7 +33,7 @@ impl Kernel {
     pub fn new(id: Id<Self>, functions: &'static Extensions) -> Result<Self> {
         // SAFETY: the kernel is live.
         let count: u32 = unsafe { query!(clGetKernelInfo(id.get(), CL_KERNEL_NUM_ARGS)) }?;
-        Ok(Self { id, functions, parameter_count: count as usize, launching: Mutex::new(()) })
+        Ok(Self { id, functions, parameter_count: count as usize, launching: Mutex::new(None) })
     }
 
     /// Runs `launch` while the kernel has these arguments.
@@ -39,14 +41,15 @@ impl Kernel {
     pub fn with(
         &self,
         arguments: &[Argument<OpenCl>],
+        svm: Option<&Svm>,
         launch: impl FnOnce(cl_kernel) -> Result,
     ) -> Result {
-        let (usm, id, _launching) = (self.functions, self.id.get(), self.launching.lock());
+        let (usm, id, mut launching) = (self.functions, self.id.get(), self.launching.lock());
         for (index, argument) in (0..).zip(arguments) {
             // SAFETY: the kernel is live and locked, and each value goes with its size.
             unsafe {
-                let set_buffer = |buffer: cl_mem| {
-                    cl!(clSetKernelArg(id, index, size_of::<cl_mem>(), (&raw const buffer).cast()))
+                let set_object = |object: cl_mem| {
+                    cl!(clSetKernelArg(id, index, size_of::<cl_mem>(), (&raw const object).cast()))
                 };
                 match *argument {
                     Argument::Value(bytes) => {
@@ -54,17 +57,23 @@ impl Kernel {
                     }
                     Argument::Local(size) => cl!(clSetKernelArg(id, index, size, ptr::null())),
                     Argument::Buffer(buffer) => {
-                        set_buffer(buffer.map_or(ptr::null_mut(), |b| b.id.get()))
+                        set_object(buffer.map_or(ptr::null_mut(), |b| b.id.get()))
                     }
-                    Argument::Pointer(address) if address.is_null() => set_buffer(ptr::null_mut()),
-                    Argument::Pointer(address) | Argument::Span(address, _) => {
-                        cl!(usm.clSetKernelArgMemPointerINTEL(id, index, address.cast()))
-                    }
-                    Argument::Resource(_) | Argument::Native => Ok(()),
+                    Argument::Pointer(address) if address.is_null() => set_object(ptr::null_mut()),
+                    Argument::Pointer(address) | Argument::Span(address, _) => match svm {
+                        Some(_) => cl!(clSetKernelArgSVMPointer(id, index, address.cast())),
+                        None => cl!(usm.clSetKernelArgMemPointerINTEL(id, index, address.cast())),
+                    },
+                    Argument::Resource(resource) => set_object(resource.handle() as _),
+                    Argument::Native => Ok(()),
                 }?;
             }
         }
-        launch(id)
+        match svm.zip(launching.as_mut()) {
+            // SAFETY: the kernel is live and locked.
+            Some((svm, told)) => unsafe { svm.with_all(id, told, || launch(id)) },
+            None => launch(id),
+        }
     }
 
     fn ask_group<T: Answer>(&self, device: &Device, name: cl_kernel_work_group_info) -> Result<T> {
@@ -151,10 +160,11 @@ unsafe impl driver::Kernel<OpenCl> for Kernel {
     }
 
     fn allow_indirect_access(&self) -> Result {
-        if self.functions.clSetKernelArgMemPointerINTEL.is_none() {
+        let (yes, mut launching) = (CL_TRUE, self.launching.lock());
+        if !self.functions.has_usm {
+            launching.get_or_insert(0);
             return Ok(());
         }
-        let (yes, _launching) = (CL_TRUE, self.launching.lock());
         for kind in [
             CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
             CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,

@@ -14,6 +14,7 @@ mod draining;
 mod event;
 mod icd;
 mod identity;
+mod image;
 mod kernel;
 mod memory;
 mod parking;
@@ -21,6 +22,8 @@ mod platform;
 mod program;
 mod properties;
 mod queue;
+mod svm;
+mod task;
 mod waiting;
 
 use std::ffi::CStr;

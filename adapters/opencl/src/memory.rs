@@ -1,4 +1,4 @@
-//! Buffers, and USM through `cl_intel_unified_shared_memory`.
+//! Buffers, and USM through `cl_intel_unified_shared_memory` or else [SVM](crate::svm).
 
 use std::ptr::{self, NonNull};
 
@@ -6,6 +6,7 @@ use opencl_sys::*;
 use unirt_runtime::{
     Result,
     driver::{self, Allocation, Memory, UsmRequest},
+    support::workers,
     ur_api::{MemFlags, Status, UsmDeviceMemFlags, UsmHostMemFlags, UsmType},
 };
 
@@ -17,7 +18,7 @@ pub struct Buffer {
 }
 counted!(Buffer, clRetainMemObject, clReleaseMemObject);
 
-fn buffer_flags(flags: MemFlags) -> cl_mem_flags {
+pub fn memory_flags(flags: MemFlags) -> cl_mem_flags {
     let pairs = [
         (MemFlags::READ_WRITE, CL_MEM_READ_WRITE),
         (MemFlags::WRITE_ONLY, CL_MEM_WRITE_ONLY),
@@ -51,12 +52,15 @@ unsafe impl Memory<OpenCl> for Context {
         let host = host.map_or(ptr::null_mut(), |host| host.as_ptr().cast());
         // SAFETY: the caller's promise.
         let id = unsafe {
-            Id::adopt(create!(clCreateBuffer(self.id.get(), buffer_flags(flags), size, host))?)
+            Id::adopt(create!(clCreateBuffer(self.id.get(), memory_flags(flags), size, host))?)
         };
         Ok(Buffer { id })
     }
 
     fn allocate(&self, request: &UsmRequest<OpenCl>) -> Result<NonNull<u8>> {
+        if let Some(svm) = &self.svm {
+            return svm.allocate(request);
+        }
         let &UsmRequest { kind, size, align, .. } = request;
         let (usm, context) = (self.functions, self.id.get());
         let device = request.device.map_or(ptr::null_mut(), |device| device.id.get());
@@ -88,17 +92,30 @@ unsafe impl Memory<OpenCl> for Context {
     }
 
     unsafe fn free(&self, base: NonNull<u8>) -> Result {
-        let (usm, context, base) = (self.functions, self.id.get(), base.as_ptr().cast());
-        // SAFETY: the caller's promise, and either way the work is over first.
-        unsafe {
-            match self.work() {
-                Some(work) => work.wait().and_then(|()| cl!(usm.clMemFreeINTEL(context, base))),
+        self.svm.iter().for_each(|svm| svm.withdraw(base));
+        let (usm, is_svm, work) = (self.functions, self.svm.is_some(), self.work_before_free());
+        let (context, base) = (self.id.retain()?, base.addr().get());
+        // SAFETY: the caller's promise, and in each case the work is over first.
+        let free = move || unsafe {
+            let (context, base) = (context.get(), base as _);
+            match work.map(|work| work.wait()).transpose()? {
+                Some(()) if is_svm => call!(clSVMFree(context, base)).map(drop),
+                Some(()) => cl!(usm.clMemFreeINTEL(context, base)),
                 None => cl!(usm.clMemBlockingFreeINTEL(context, base)),
             }
+        };
+        if !workers::in_host_task() {
+            return free();
         }
+        // That work includes this very task.
+        workers::run(Box::new(|| drop(free())));
+        Ok(())
     }
 
     fn find(&self, address: NonNull<u8>) -> Result<Option<Allocation>> {
+        if let Some(svm) = &self.svm {
+            return Ok(svm.find(address));
+        }
         let (usm, context, address) = (self.functions, self.id.get(), address.as_ptr().cast());
         // SAFETY: the driver looks the address up, and does not follow it.
         unsafe {
@@ -129,7 +146,7 @@ unsafe impl driver::Buffer for Buffer {
         let id = unsafe {
             Id::adopt(create!(clCreateSubBuffer(
                 self.id.get(),
-                buffer_flags(access),
+                memory_flags(access),
                 kind,
                 region
             ))?)

@@ -14,7 +14,11 @@ use unirt_runtime::{
     ur_api::{NativeHandle, PlatformInfo},
 };
 
-use crate::{OpenCl, cl, device::Device, icd, identity};
+use crate::{
+    OpenCl, cl,
+    device::{self, Device},
+    icd, identity,
+};
 
 /// The name by which `cl3` opens the loader.
 const LOADER: &str = if cfg!(windows) {
@@ -51,17 +55,19 @@ macro_rules! extensions {
         /// Functions that each driver has its own copy of. A missing one turns its feature off.
         pub struct Extensions {
             $(pub $name: $type,)*
+            /// Whether any device has Intel's USM. If none has, USM is made of SVM.
+            pub has_usm: bool,
         }
 
         impl Extensions {
-            fn of(platform: cl_platform_id) -> Self {
+            fn of(platform: cl_platform_id, has_usm: bool) -> Self {
                 // SAFETY: the platform is live, and each type is that of its function or null.
                 unsafe {
                     let find = |name: &str| {
                         call!(clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr().cast()))
                             .map_or(std::ptr::null_mut(), |(_, address)| address)
                     };
-                    Self {$(
+                    Self {has_usm, $(
                         $name: std::mem::transmute::<*mut c_void, $type>(
                             find(concat!(stringify!($name), "\0")),
                         ),
@@ -168,7 +174,11 @@ fn open(id: cl_platform_id) -> Result<(Platform, Vec<Device>)> {
         cl!(clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, room, ids, count))
     })?;
     require!(!devices.is_empty(), ERROR_DEVICE_NOT_FOUND, "it has no device");
-    let extensions = Box::leak(Box::new(Extensions::of(id)));
+    // SAFETY: the driver listed the device.
+    let names =
+        |&id| -> Result<String> { unsafe { query!(clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS)) } };
+    let has_usm = devices.iter().flat_map(names).any(|names| device::lists_usm(&names));
+    let extensions = Box::leak(Box::new(Extensions::of(id, has_usm)));
     // SAFETY: the driver listed the devices, and whole devices are not counted.
     let devices =
         devices.into_iter().map(|id| unsafe { Device::new(cl::Id::adopt(id), extensions) });

@@ -3,6 +3,7 @@
 use opencl_sys::*;
 use unirt_runtime::{
     Property, Result,
+    driver::Device as _,
     ur_api::{
         DeviceFpCapabilityFlags as Fp, DeviceInfo as I, DeviceLocalMemType, DevicePartition,
         DevicePartitionProperty, DevicePartitionValue, MemoryOrderCapabilityFlags as Order,
@@ -25,6 +26,13 @@ fn same_bytes(name: I) -> Option<(cl_device_info, &'static str)> {
         I::GLOBAL_MEM_CACHE_SIZE            => CL_DEVICE_GLOBAL_MEM_CACHE_SIZE,
         I::GLOBAL_MEM_CACHE_TYPE            => CL_DEVICE_GLOBAL_MEM_CACHE_TYPE,
         I::GLOBAL_MEM_SIZE                  => CL_DEVICE_GLOBAL_MEM_SIZE,
+        I::IMAGE2D_MAX_HEIGHT               => CL_DEVICE_IMAGE2D_MAX_HEIGHT,
+        I::IMAGE2D_MAX_WIDTH                => CL_DEVICE_IMAGE2D_MAX_WIDTH,
+        I::IMAGE3D_MAX_DEPTH                => CL_DEVICE_IMAGE3D_MAX_DEPTH,
+        I::IMAGE3D_MAX_HEIGHT               => CL_DEVICE_IMAGE3D_MAX_HEIGHT,
+        I::IMAGE3D_MAX_WIDTH                => CL_DEVICE_IMAGE3D_MAX_WIDTH,
+        I::IMAGE_MAX_ARRAY_SIZE             => CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
+        I::IMAGE_MAX_BUFFER_SIZE            => CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
         I::IL_VERSION                       => CL_DEVICE_IL_VERSION,
         I::MAX_CLOCK_FREQUENCY              => CL_DEVICE_MAX_CLOCK_FREQUENCY,
         I::MAX_COMPUTE_UNITS                => CL_DEVICE_MAX_COMPUTE_UNITS,
@@ -32,6 +40,10 @@ fn same_bytes(name: I) -> Option<(cl_device_info, &'static str)> {
         I::MAX_CONSTANT_BUFFER_SIZE         => CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
         I::MAX_NUM_SUB_GROUPS               => CL_DEVICE_MAX_NUM_SUB_GROUPS,
         I::MAX_PARAMETER_SIZE               => CL_DEVICE_MAX_PARAMETER_SIZE,
+        I::MAX_READ_IMAGE_ARGS              => CL_DEVICE_MAX_READ_IMAGE_ARGS,
+        I::MAX_READ_WRITE_IMAGE_ARGS        => CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS,
+        I::MAX_SAMPLERS                     => CL_DEVICE_MAX_SAMPLERS,
+        I::MAX_WRITE_IMAGE_ARGS             => CL_DEVICE_MAX_WRITE_IMAGE_ARGS,
         I::MEM_BASE_ADDR_ALIGN              => CL_DEVICE_MEM_BASE_ADDR_ALIGN,
         I::NAME                             => CL_DEVICE_NAME,
         I::NATIVE_VECTOR_WIDTH_CHAR         => CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR,
@@ -78,6 +90,7 @@ fn boolean(name: I) -> Option<cl_device_info> {
         I::ENDIAN_LITTLE => CL_DEVICE_ENDIAN_LITTLE,
         I::ERROR_CORRECTION_SUPPORT => CL_DEVICE_ERROR_CORRECTION_SUPPORT,
         I::HOST_UNIFIED_MEMORY => CL_DEVICE_HOST_UNIFIED_MEMORY,
+        I::IMAGE_SUPPORT => CL_DEVICE_IMAGE_SUPPORT,
         I::LINKER_AVAILABLE => CL_DEVICE_LINKER_AVAILABLE,
         I::PREFERRED_INTEROP_USER_SYNC => CL_DEVICE_PREFERRED_INTEROP_USER_SYNC,
         I::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => {
@@ -106,6 +119,9 @@ pub fn get(device: &Device, name: I) -> Result<Option<Property>> {
         I::QUEUE_PROPERTIES | I::QUEUE_ON_HOST_PROPERTIES => {
             flags(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, QUEUE_PROPERTIES.0)?
         }
+        I::ENQUEUE_HOST_TASK_SUPPORT_EXP => Property::of(true),
+        // SVM belongs to the whole context.
+        I::USM_CROSS_SHARED_SUPPORT if device.svm != 0 => Property::of(device.limits().shared_usm),
         I::USM_CROSS_SHARED_SUPPORT if device.has_usm() => {
             flags(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, u32::MAX)?
         }

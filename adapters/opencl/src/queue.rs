@@ -11,6 +11,7 @@ use std::{
 };
 
 use opencl_sys::*;
+use parking_lot::RwLock;
 use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
@@ -19,8 +20,8 @@ use unirt_runtime::{
 };
 
 use crate::{
-    OpenCl, cl::Id, draining::Work, event::Event, memory::Buffer, parking, platform::Extensions,
-    waiting,
+    OpenCl, cl::Id, context::Context, draining::Work, event::Event, memory::Buffer, parking,
+    platform::Extensions, svm::Svm, waiting,
 };
 
 /// The largest pattern that OpenCL fills with: a `double16`.
@@ -31,8 +32,12 @@ const IDLE_PROBE: Duration = Duration::from_millis(2);
 
 /// A command queue.
 pub struct Queue {
-    id: Id<Self>,
+    pub id: Id<Self>,
     functions: &'static Extensions,
+    /// Where the context's USM is made of SVM.
+    svm: Option<Arc<Svm>>,
+    /// Held for writing while a host task's two markers go in.
+    turn: RwLock<()>,
     /// How many commands have been submitted, and how many of them a `finish` has seen complete.
     submitted: AtomicU64,
     finished: AtomicU64,
@@ -40,7 +45,7 @@ pub struct Queue {
     exposed: AtomicBool,
     /// It goes to [`parking`] in the end.
     pub parks: bool,
-    pub part_of: Option<Arc<Work>>,
+    part_of: Option<Arc<Work>>,
 }
 counted!(
     Queue,
@@ -61,29 +66,36 @@ pub struct Submission {
     pub event: *mut cl_event,
 }
 
-/// Calls a `clEnqueue*` function with a [`Submission`] around the given arguments.
-macro_rules! enqueue {
-    ($to:ident, $($name:ident).+($($argument:expr),* $(,)?)) => {
-        cl!($($name).+($to.queue, $($argument,)* $to.count, $to.wait, $to.event))
-    };
-}
-
 impl Queue {
-    pub fn new(id: Id<Self>, functions: &'static Extensions, exposed: bool) -> Self {
-        Self {
+    pub fn new(id: Id<Self>, context: &Context, exposed: bool) -> Result<Self> {
+        context.work.iter().try_for_each(|work| work.add(&id))?;
+        Ok(Self {
             id,
-            functions,
+            functions: context.functions,
+            svm: context.svm.clone(),
+            turn: RwLock::new(()),
             submitted: 0.into(),
             finished: 0.into(),
             exposed: exposed.into(),
             parks: false,
-            part_of: None,
-        }
+            part_of: context.work.clone(),
+        })
     }
 
     /// Runs `enqueue`, which must make an event exactly when the submission has a place for one.
     #[inline]
-    fn with_submission<T>(
+    pub fn with_submission<T>(
+        &self,
+        wait: &[&Event],
+        want_event: bool,
+        enqueue: impl FnOnce(Submission) -> Result<T>,
+    ) -> Result<(T, Option<Event>)> {
+        let _turn = self.turn.read();
+        self.in_turn(wait, want_event, enqueue)
+    }
+
+    #[inline]
+    fn in_turn<T>(
         &self,
         wait: &[&Event],
         want_event: bool,
@@ -102,6 +114,25 @@ impl Queue {
         Ok((result, want_event.then(|| Event { id: unsafe { Id::adopt(event) } })))
     }
 
+    /// Submits a marker after `first` and one after `second`, with no other thread's command
+    /// between them. The first is flushed.
+    pub fn mark_twice(
+        &self,
+        first: &[&Event],
+        second: &Event,
+        want_second: bool,
+    ) -> Result<(Event, Option<Event>)> {
+        // SAFETY: the queue and the events are live.
+        let mark = |on: Submission| unsafe { enqueue!(on, clEnqueueMarkerWithWaitList()) };
+        let turn = self.turn.write();
+        let ((), first) = self.in_turn(first, true, mark)?;
+        let ((), second) = self.in_turn(&[second], want_second, mark)?;
+        drop(turn);
+        driver::Queue::flush(self)?;
+        let first = first.ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "a marker has no event"))?;
+        Ok((first, second))
+    }
+
     /// An event that completes after all that has been submitted, with no further call.
     pub fn flushed_marker(queue: &Id<Self>) -> Result<Event> {
         let (id, mut marker) = (queue.get(), ptr::null_mut());
@@ -118,11 +149,11 @@ impl Queue {
     #[inline]
     unsafe fn enqueue(&self, command: &Command<OpenCl>, on: Submission) -> Result {
         use Place::{Address, Buffer};
-        let usm = self.functions;
+        let (usm, svm) = (self.functions, self.svm.as_deref());
         // SAFETY: the runtime has checked the command, and the caller vouches for its addresses.
         unsafe {
             match *command {
-                Command::Launch { kernel, range, arguments } => kernel.with(arguments, |id| {
+                Command::Launch { kernel, range, arguments } => kernel.with(arguments, svm, |id| {
                     let (offset, global) = (range.offset.as_ptr(), range.global.as_ptr());
                     let local = range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr());
                     enqueue!(
@@ -131,13 +162,16 @@ impl Queue {
                     )
                 }),
                 Command::HostTask { .. } => {
-                    fail!(ERROR_UNSUPPORTED_FEATURE, "OpenCL has no host tasks")
+                    fail!(ERROR_INVALID_OPERATION, "a host task is more than one command")
                 }
                 Command::Marker | Command::Prefetch { .. } | Command::Advise { .. } => {
                     enqueue!(on, clEnqueueMarkerWithWaitList())
                 }
                 Command::Barrier => enqueue!(on, clEnqueueBarrierWithWaitList()),
                 Command::Copy { to, from, size } => match (to, from) {
+                    (Address(to), Address(from)) if svm.is_some() => {
+                        enqueue!(on, clEnqueueSVMMemcpy(CL_FALSE, to.cast(), from.cast(), size))
+                    }
                     (Address(to), Address(from)) => {
                         enqueue!(
                             on,
@@ -167,6 +201,9 @@ impl Queue {
                 Command::Fill { to, pattern, size } => {
                     let (bytes, length) = (pattern.as_ptr().cast(), pattern.len());
                     match to {
+                        Address(to) if svm.is_some() => {
+                            enqueue!(on, clEnqueueSVMMemFill(to.cast(), bytes, length, size))
+                        }
                         Address(to) => {
                             enqueue!(on, usm.clEnqueueMemFillINTEL(to.cast(), bytes, length, size))
                         }
@@ -279,7 +316,7 @@ unsafe impl driver::Queue<OpenCl> for Queue {
                 }
                 _ => true,
             },
-            Command::Prefetch { .. } | Command::Advise { .. } | Command::HostTask { .. } => false,
+            Command::Prefetch { .. } | Command::Advise { .. } => false,
             _ => true,
         }
     }
@@ -291,6 +328,10 @@ unsafe impl driver::Queue<OpenCl> for Queue {
         wait: &[&Event],
         want_event: bool,
     ) -> Result<Option<Event>> {
+        if let &Command::HostTask { function, data } = command {
+            // SAFETY: the caller's promise.
+            return unsafe { self.submit_task(function, data as usize, wait, want_event) };
+        }
         // SAFETY: the caller's promise.
         Ok(self.with_submission(wait, want_event, |on| unsafe { self.enqueue(command, on) })?.1)
     }

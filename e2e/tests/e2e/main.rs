@@ -27,6 +27,7 @@ mod level_zero;
 mod native_cpu;
 mod outcome;
 mod python;
+mod svm;
 mod sycl;
 mod vendors;
 mod vulkan;
@@ -50,6 +51,7 @@ fn main() -> Result<ExitCode> {
         gpu_choice::tests(),
         c_example::tests(),
         cache::tests(),
+        svm::tests(),
         vulkan::tests(),
         broken_drivers::tests(),
     ];
