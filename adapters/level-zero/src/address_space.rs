@@ -15,7 +15,7 @@ use crate::{
     LevelZero,
     context::Context,
     device::{Device, Gpu},
-    memory,
+    layer, memory,
     ze::*,
 };
 
@@ -36,6 +36,10 @@ fn page_size(context: ze_context_handle_t, gpu: &Gpu, size: usize) -> Result<usi
 
 /// Whether a device has virtual memory. No property tells, and early drivers refuse the calls.
 pub fn is_on(gpu: &Gpu) -> Result<bool> {
+    // That check refuses every `zePhysicalMemDestroy`, and then the context's end.
+    if layer::checks_lifetimes() {
+        return Ok(false);
+    }
     if let Some(&known) = gpu.maps_pages.get() {
         return Ok(known);
     }

@@ -6,8 +6,8 @@ use unirt_runtime::{
         DeviceAffinityDomainFlags as Domain, DeviceExecCapabilityFlags,
         DeviceFpCapabilityFlags as Fp, DeviceHandle, DeviceInfo as I, DeviceLocalMemType,
         DeviceMemCacheType, DevicePartition, DevicePartitionProperty, DevicePartitionValue,
-        KernelLaunchPropertiesFlags, MemoryOrderCapabilityFlags, MemoryScopeCapabilityFlags,
-        QueueFlags,
+        KernelLaunchPropertiesFlags as Launch, MemoryOrderCapabilityFlags,
+        MemoryScopeCapabilityFlags, QueueFlags,
     },
 };
 
@@ -122,7 +122,7 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP => Property::of(platform.has.graphs),
         I::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP => Property::of(platform.has.registration),
         I::KERNEL_LAUNCH_CAPABILITIES if gpu.cooperates => {
-            Property::of(KernelLaunchPropertiesFlags::COOPERATIVE)
+            Property::of(Launch::COOPERATIVE | Launch::OPPORTUNISTIC_QUEUE_SERIALIZE)
         }
 
         I::IMAGE_SUPPORT             => Property::of(images.maxImageDims2D != 0),
