@@ -15,8 +15,11 @@ use crate::{
     error::unanswered,
     fork,
     handle::{Object, Shared, resource},
-    host, personality,
+    host,
+    ipc::{Openings, Tickets},
+    personality,
     usm::Allocations,
+    virtual_memory::Space,
 };
 
 /// A group of devices.
@@ -25,6 +28,9 @@ pub struct Context<D: Driver> {
     /// At least one, and all different.
     pub devices: Vec<Shared<Device<D>>>,
     pub allocations: Allocations,
+    pub space: Space,
+    pub tickets: Tickets,
+    pub openings: Openings,
     pub carriers: Carriers<D>,
     /// The application has the native handle, so the context may hold USM that we never saw.
     exposed: AtomicBool,
@@ -34,11 +40,14 @@ resource!(Context, ContextHandle);
 
 impl<D: Driver> Context<D> {
     fn publish(raw: D::Context, devices: Vec<Shared<Device<D>>>, exposed: bool) -> ContextHandle {
-        let (allocations, carriers, deleters) = Default::default();
+        let (allocations, space, tickets, openings, carriers, deleters) = Default::default();
         Shared::publish(Self {
             raw,
             devices,
             allocations,
+            space,
+            tickets,
+            openings,
             carriers,
             exposed: exposed.into(),
             deleters,
@@ -66,6 +75,25 @@ impl<D: Driver> Context<D> {
     /// Where a device is in [`devices`](Self::devices).
     pub fn index_of(&self, device: &Device<D>) -> Result<usize> {
         self.position(device.raw.native())
+    }
+
+    /// Fails unless the device at this place claims a feature, and this process may use it.
+    pub fn require_of(&self, device: usize, feature: DeviceInfo) -> Result {
+        fork::refuse_in_child()?;
+        let is_claimed = self.devices[device].has(feature);
+        require!(is_claimed, ERROR_UNSUPPORTED_FEATURE, "the device does not claim {feature:?}");
+        Ok(())
+    }
+
+    /// Likewise for every device.
+    pub fn require_all(&self, feature: DeviceInfo) -> Result {
+        (0..self.devices.len()).try_for_each(|device| self.require_of(device, feature))
+    }
+
+    /// Likewise for some device.
+    pub fn require_any(&self, feature: DeviceInfo) -> Result {
+        let all = (0..self.devices.len()).map(|device| self.require_of(device, feature));
+        all.reduce(Result::or).unwrap_or(Ok(()))
     }
 
     /// The largest allocation that every device allows.

@@ -71,7 +71,8 @@ pub fn shared(size: usize) -> Option<usize> {
 /// Makes the memory at `from` appear at `to` as well. Tells whether it did.
 ///
 /// # Safety
-/// `from` came from [`shared`] and `to` from [`reserve`], each with at least this size.
+/// `from` is in shared memory, as [`shared`] gives, and `to` in a reserved range, each with at least
+/// this size.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables, reason = "only Linux can"))]
 pub unsafe fn mirror(from: usize, to: usize, size: usize) -> bool {
     #[cfg(target_os = "linux")]

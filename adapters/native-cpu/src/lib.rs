@@ -7,6 +7,8 @@
 #[macro_use]
 extern crate unirt_runtime;
 
+#[cfg(target_os = "linux")]
+mod address_space;
 mod binary;
 mod call;
 mod compiler;

@@ -2,7 +2,7 @@
 
 use std::{
     ptr::NonNull,
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, mpsc},
 };
 
 use parking_lot::Mutex;
@@ -86,6 +86,13 @@ impl Epochs {
             drop(current);
         }
     }
+
+    /// Waits for the work that has been submitted so far.
+    pub fn wait(&self) {
+        let (sender, receiver) = mpsc::channel::<()>();
+        self.release(sender);
+        let _ = receiver.recv();
+    }
 }
 
 /// A buffer, or a part of one.
@@ -137,6 +144,21 @@ unsafe impl Memory<NativeCpu> for Context {
 
     fn find(&self, _: NonNull<u8>) -> Result<Option<Allocation>> {
         Ok(None)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn address_space(&self) -> Option<&dyn driver::AddressSpace<NativeCpu>> {
+        Some(self)
+    }
+
+    /// Kernels reach all of the process's memory as it is.
+    unsafe fn register(&self, _: NonNull<u8>, _: usize, _: bool) -> Result {
+        Ok(())
+    }
+
+    unsafe fn unregister(&self, _: NonNull<u8>) -> Result {
+        self.wait();
+        Ok(())
     }
 }
 

@@ -50,7 +50,11 @@ pub fn get(name: I) -> Option<Property> {
 
         I::AVAILABLE | I::COMPILER_AVAILABLE | I::LINKER_AVAILABLE | I::HOST_UNIFIED_MEMORY
         | I::ATOMIC_64 | I::GLOBAL_VARIABLE_SUPPORT | I::USE_NATIVE_ASSERT
-        | I::ENQUEUE_HOST_TASK_SUPPORT_EXP                                 => Property::of(true),
+        | I::ENQUEUE_HOST_TASK_SUPPORT_EXP | I::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP
+                                                                           => Property::of(true),
+        I::VIRTUAL_MEMORY_SUPPORT | I::IPC_PHYSICAL_MEMORY_SUPPORT_EXP => {
+            Property::of(cfg!(target_os = "linux"))
+        }
         I::ERROR_CORRECTION_SUPPORT | I::PREFERRED_INTEROP_USER_SYNC       => Property::of(false),
 
         I::MAX_COMPUTE_UNITS | I::NUM_COMPUTE_UNITS => Property::of(CPU.cores as u32),

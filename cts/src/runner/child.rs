@@ -3,15 +3,16 @@
 use std::{
     io::{self, Read, Write},
     mem,
+    path::Path,
     process::{self, ExitStatus},
     thread,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Options, worker::Request};
+use super::Options;
 use crate::{
     harness::{Outcome, Stop},
     system,
@@ -32,11 +33,16 @@ pub struct Child {
 impl Child {
     /// Starts a worker. On Linux it dies with the calling thread, even if the runner is killed.
     pub fn spawn(options: &Options) -> Outcome<Self> {
-        Self::try_spawn(options)
+        Self::spawn_in(options, None)
+    }
+
+    /// Likewise, perhaps with a temporary folder of its own.
+    pub fn spawn_in(options: &Options, temporary: Option<&Path>) -> Outcome<Self> {
+        Self::try_spawn(options, temporary)
             .map_err(|error| Stop::Failed(format!("cannot start a worker: {error}")))
     }
 
-    fn try_spawn(options: &Options) -> Result<Self> {
+    fn try_spawn(options: &Options, temporary: Option<&Path>) -> Result<Self> {
         let (printed, printer) = io::pipe()?;
         let (mut command, socket) = system::worker(printer)?;
         command.arg("--worker").arg("--loader").arg(options.loader()?);
@@ -47,12 +53,17 @@ impl Child {
             Some(folder) => command.env("UNIRT_CACHE_DIR", folder).env_remove("UNIRT_CACHE_SIZE"),
             None => command.env("UNIRT_CACHE_SIZE", "0"),
         };
+        command.envs(temporary.into_iter().flat_map(|folder| [("TMPDIR", folder), ("TMP", folder)]));
         let process = command.spawn()?;
         Ok(Self { process, socket, printed, answer: Vec::new(), output: Vec::new() })
     }
 
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// The worker's answer. A crash, an exit or a hang is a failure.
-    pub fn ask<T: DeserializeOwned>(&mut self, request: &Request, limit: Duration) -> Outcome<T> {
+    pub fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize, limit: Duration) -> Outcome<T> {
         // A worker that has died cannot be written to, and the wait says how it died.
         let _ = writeln!(&self.socket, "{}", serde_json::json!(request));
         match self.wait(limit, |child| child.answer.ends_with(b"\n"))? {

@@ -7,6 +7,7 @@ mod console;
 mod device;
 mod expectations;
 mod options;
+mod partner;
 mod planted;
 mod record;
 mod reports;
@@ -17,7 +18,7 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 
-pub use self::options::Options;
+pub use self::{options::Options, partner::Partner};
 use self::{console::Console, expectations::Expectations, record::Tally, reports::Reports};
 
 /// Does what the command line asks. Gives whether nothing failed.

@@ -11,11 +11,12 @@ use std::{
     ptr::null_mut,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Options, device};
+use crate::{suite::side, system::Socket};
 use crate::harness::{
     Env, Outcome, Stop,
     start::{LAYERS, PLACE, Place},
@@ -33,6 +34,8 @@ pub enum Request {
     Prepare { place: Place, isolated: bool },
     /// Run the test of this name.
     Run(String),
+    /// Be a test's [`Partner`](super::Partner): all further requests are steps.
+    Partner,
 }
 
 /// Answers requests until the runner has no more. The process then exits as any program does.
@@ -44,20 +47,32 @@ pub fn serve(options: &Options) -> Result<()> {
     let opened = ur::open(&options.loader()?);
 
     let mut env = Env::UNSTARTED;
-    for line in BufReader::new(&socket).lines() {
+    let mut lines = BufReader::new(&socket).lines();
+    while let Some(line) = lines.next() {
         let request = serde_json::from_str(&line?)?;
+        if let Request::Partner = request {
+            let served = side::serve(&env, |answer| {
+                send(&socket, &answer).ok()?;
+                serde_json::from_str(&lines.next()?.ok()?).ok()
+            });
+            return served.map_err(|stop| anyhow!("{stop:?}"));
+        }
         let answer = catch_unwind(AssertUnwindSafe(|| {
             opened.clone().map_err(Stop::Failed)?;
             answer(options, request, &mut env)
         }));
         let answer = answer.unwrap_or_else(|panic| Err(panicked(&*panic)));
-        // Buffered output belongs to this request, and not to a later one.
-        io::stdout().flush()?;
-        // SAFETY: null stands for every stream.
-        unsafe { libc::fflush(null_mut()) };
-        (&socket).write_all((serde_json::to_string(&answer)? + "\n").as_bytes())?;
+        send(&socket, &answer)?;
     }
     Ok(())
+}
+
+fn send(mut socket: &Socket, answer: &impl Serialize) -> Result<()> {
+    // Buffered output belongs to this request, and not to a later one.
+    io::stdout().flush()?;
+    // SAFETY: null stands for every stream.
+    unsafe { libc::fflush(null_mut()) };
+    Ok(socket.write_all((serde_json::to_string(answer)? + "\n").as_bytes())?)
 }
 
 fn answer(options: &Options, request: Request, env: &mut Env) -> Outcome<Value> {
@@ -70,6 +85,7 @@ fn answer(options: &Options, request: Request, env: &mut Env) -> Outcome<Value> 
                 *env = Env::start()?;
             }
         }
+        Request::Partner => fail!("a partner has no single answer"),
         Request::Run(name) => match options.all_tests().iter().find(|test| test.name() == name) {
             Some(test) => ur::forget_error().and_then(|()| (test.run)(env))?,
             None => fail!("the worker has no test {name}"),

@@ -1,5 +1,6 @@
 //! The tests. Each module lists its own in `TESTS`, and a test's full name is `module::function`.
 
+pub use self::ipc::side;
 use crate::harness::Test;
 
 macro_rules! modules {

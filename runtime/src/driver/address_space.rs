@@ -9,7 +9,7 @@ use super::Driver;
 use crate::Result;
 
 /// What the context's devices may do with mapped memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Protection {
     /// Nothing.
     None,

@@ -1,5 +1,0 @@
-//! ipc.
-
-use crate::harness::prelude::*;
-
-pub const TESTS: &[Test] = &[];

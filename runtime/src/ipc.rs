@@ -1,1 +1,0 @@
-//! Memory shared between processes.

@@ -1,0 +1,204 @@
+//! Device USM that processes share.
+
+mod ticket;
+
+use parking_lot::Mutex;
+use ur_api::*;
+
+pub use self::ticket::{Kind, Ticket, Tickets};
+use crate::{
+    Api, Result,
+    boundary::{Out, Pointer},
+    context::Context,
+    device::Device,
+    driver::{Allocation, Driver, Memory, Native, Sharing},
+    fork,
+    handle::Object,
+    usm::{Block, Source, next_serial},
+};
+
+const FEATURE: DeviceInfo = DeviceInfo::IPC_MEMORY_SUPPORT_EXP;
+
+/// One entry for each time that a context has opened a ticket, until it closes it.
+#[derive(Default)]
+pub struct Openings(Mutex<Vec<Opening>>);
+
+struct Opening {
+    /// What the application was given.
+    address: usize,
+    /// `None` for memory of this process, which is just given as it is.
+    foreign: Option<Foreign>,
+}
+
+#[derive(Clone, Copy)]
+struct Foreign {
+    process: u64,
+    device: usize,
+    block: Block,
+}
+
+impl Foreign {
+    /// Whether it is in the driver's allocation with this serial number, in this process.
+    fn is_in(&self, process: u64, serial: u64) -> bool {
+        (self.process, self.block.serial) == (process, serial)
+    }
+}
+
+impl<D: Driver> Context<D> {
+    fn sharing(&self) -> Result<&dyn Sharing<D>> {
+        self.require_any(FEATURE)?;
+        let sharing = self.raw.sharing();
+        sharing.ok_or_else(|| error!(ERROR_UNSUPPORTED_FEATURE, "the driver cannot share memory"))
+    }
+
+    /// The application's allocation around an address, with a serial number.
+    fn exportable(&self, address: Pointer) -> Result<Block> {
+        let at = address.addr().get();
+        let mut blocks = self.allocations.0.write();
+        let Some((_, block)) = blocks.range_mut(..=at).next_back().filter(|it| at < it.1.end())
+        else {
+            fail!(ERROR_INVALID_VALUE, "{address:?} has been freed, or is not USM of this context")
+        };
+        require!(
+            matches!(block.source, Source::Driver | Source::Pooled(_) | Source::Held),
+            ERROR_INVALID_VALUE,
+            "{address:?} cannot be shared: it {}",
+            block.source.describe()
+        );
+        if block.serial == 0 {
+            block.serial = next_serial();
+        }
+        Ok(*block)
+    }
+
+    /// The address in a ticket of this process, which some drivers refuse to open.
+    fn reopen(&self, ticket: &Ticket) -> Result<Pointer> {
+        let address = Pointer::new(std::ptr::with_exposed_provenance_mut(ticket.address));
+        let is_live = match address.map(|address| (address, self.allocations.around(address))) {
+            Some((_, Some(block))) => {
+                block.serial == ticket.serial && block.source != Source::Cached
+            }
+            Some((address, None)) => self.raw.find(address)?.is_some(),
+            None => false,
+        };
+        address.filter(|_| is_live).ok_or_else(|| {
+            error!(ERROR_INVALID_VALUE, "the handle's memory has been freed, or is out of reach")
+        })
+    }
+
+    fn open(&self, device: usize, ticket: &Ticket) -> Result<Pointer> {
+        let &Ticket { process, serial, offset, size, inside, .. } = ticket;
+        let is_sound = inside < size && offset.checked_add(size).is_some_and(|end| end < 1 << 62);
+        require!(is_sound, ERROR_INVALID_VALUE, "the IPC handle is damaged");
+        let (mut openings, own) = (self.openings.0.lock(), &self.devices[device].raw);
+        let mut earlier = openings.iter().filter_map(|opening| opening.foreign);
+        let (raw, device) = match earlier.find(|it| it.is_in(process, serial)) {
+            Some(earlier) => (earlier.block.raw, earlier.device),
+            None => (self.sharing()?.open(own, &ticket.bytes)?, device),
+        };
+        let (kind, base) = (UsmType::DEVICE, raw.addr().get() + offset);
+        let allocation = Allocation { kind, base, size, device: Some(own.native()) };
+        let block = Block { allocation, source: Source::Opened, raw, serial };
+        self.allocations.insert(block);
+        let foreign = Some(Foreign { process, device, block });
+        openings.push(Opening { address: base + inside, foreign });
+        Ok(block.start().map_addr(|start| start.saturating_add(inside)))
+    }
+
+    fn close(&self, address: usize) -> Result {
+        let mut openings = self.openings.0.lock();
+        let Some(at) = openings.iter().rposition(|opening| opening.address == address) else {
+            fail!(
+                ERROR_INVALID_VALUE,
+                "{address:#x} has been closed already, or was not opened in this context"
+            )
+        };
+        let Some(Foreign { process, device, block }) = openings.swap_remove(at).foreign else {
+            return Ok(());
+        };
+        let others = || openings.iter().filter_map(|opening| opening.foreign);
+        if !others().any(|other| other.block.allocation.base == block.allocation.base) {
+            self.allocations.remove(block.allocation.base);
+        }
+        match self.raw.sharing().filter(|_| !others().any(|it| it.is_in(process, block.serial))) {
+            // SAFETY: the driver opened it, and this was its last use.
+            Some(sharing) => unsafe { sharing.close(&self.devices[device].raw, block.raw) },
+            None => Ok(()),
+        }
+    }
+
+    /// Closes and puts what the application left behind. Nobody could act on a failure.
+    pub fn close_all(&mut self) {
+        for address in Vec::from_iter(self.openings.0.get_mut().iter().map(|it| it.address)) {
+            let _ = self.close(address);
+        }
+        for ticket in self.tickets.take_all(Kind::Memory) {
+            // SAFETY: the bytes are of one export.
+            let _ = self.raw.sharing().map(|sharing| unsafe { sharing.withdraw(&ticket.bytes) });
+        }
+    }
+}
+
+impl<D: Driver> Api<D> {
+    /// With no place for the handle, it only tells the size.
+    pub fn urIPCGetMemHandleExp(
+        context: &Object<Context<D>>,
+        address: Pointer,
+        data: Option<Out<*mut c_void>>,
+        length: Option<Out<usize>>,
+    ) -> Result {
+        let (sharing, block) = (context.sharing()?, context.exportable(address)?);
+        let Allocation { kind, base, size, device } = block.allocation;
+        let Some(device) = device.filter(|_| kind == UsmType::DEVICE) else {
+            fail!(ERROR_INVALID_VALUE, "{address:?} is {kind:?} USM, and only device USM is shared")
+        };
+        let device = context.position(device)?;
+        context.require_of(device, FEATURE)?;
+        // SAFETY: `raw` starts a live allocation.
+        let bytes = unsafe { sharing.export(&context.devices[device].raw, block.raw) }?;
+        let address = address.as_ptr().expose_provenance();
+        let (serial, offset, inside) =
+            (block.serial, base - block.raw.addr().get(), address - base);
+        let ticket = Ticket { serial, address, offset, size, inside, ..Ticket::of(bytes) };
+        length.inspect(|length| length.write(ticket.length()));
+        match data {
+            Some(data) => data.give(context.tickets.issue::<D>(Kind::Memory, ticket)?.0),
+            // SAFETY: the bytes are of that export.
+            None => unsafe { sharing.withdraw(&ticket.bytes) },
+        }
+    }
+
+    pub fn urIPCPutMemHandleExp(context: &Object<Context<D>>, data: Pointer) -> Result {
+        let (sharing, ticket) =
+            (context.sharing()?, context.tickets.take_back(Kind::Memory, data)?);
+        // SAFETY: the bytes are of one export, and only one caller can have taken them back.
+        unsafe { sharing.withdraw(&ticket.bytes) }
+    }
+
+    pub fn urIPCOpenMemHandleExp(
+        context: &Object<Context<D>>,
+        device: &Object<Device<D>>,
+        data: Pointer,
+        length: usize,
+        out: Out<*mut c_void>,
+    ) -> Result {
+        let device = context.index_of(device)?;
+        context.require_of(device, FEATURE)?;
+        // SAFETY: UR has the application pass `length` bytes.
+        let ticket = unsafe { Ticket::read::<D>(Kind::Memory, data, length) }?;
+        if !ticket.is_local() {
+            return out.give(context.open(device, &ticket)?.as_ptr().cast());
+        }
+        let address = context.reopen(&ticket)?;
+        context.openings.0.lock().push(Opening { address: ticket.address, foreign: None });
+        out.give(address.as_ptr().cast())
+    }
+
+    pub fn urIPCCloseMemHandleExp(context: &Object<Context<D>>, address: Pointer) -> Result {
+        if fork::in_child() {
+            return Ok(());
+        }
+        context.sharing()?;
+        context.close(address.addr().get())
+    }
+}

@@ -1,0 +1,195 @@
+//! What a context knows of its addresses, so that frees and copies can be checked and queries need
+//! no driver.
+
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use parking_lot::RwLock;
+use ur_api::UsmPoolHandle;
+
+use crate::{
+    Result,
+    boundary::Pointer,
+    context::Context,
+    driver::{Allocation, Driver, Memory, Protection},
+};
+
+/// A context's ranges of addresses, by their first. They do not overlap.
+#[derive(Default)]
+pub struct Allocations(pub RwLock<BTreeMap<usize, Block>>);
+
+/// One range.
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub allocation: Allocation,
+    pub source: Source,
+    /// The start of the driver's allocation, which is lower if it was padded or is a pool's.
+    pub raw: Pointer,
+    /// Tells the driver's allocation from later ones at its address. It is 0 until that matters.
+    pub serial: u64,
+}
+
+// SAFETY: the addresses are only passed on.
+unsafe impl Send for Block {}
+// SAFETY: likewise.
+unsafe impl Sync for Block {}
+
+/// Where a range comes from, which decides how it goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// The driver allocated it for the application.
+    Driver,
+    /// Likewise for a buffer.
+    Held,
+    /// A pool gave it out.
+    Pooled(UsmPoolHandle),
+    /// It has been freed, and its pool keeps it.
+    Cached,
+    /// It is only addresses. What is behind them is in the context's `space`.
+    Reserved,
+    /// It is the application's own.
+    Registered,
+    /// It is another process's.
+    Opened,
+}
+
+impl Source {
+    /// What the memory is, for a caller that takes it for something else.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Driver => "is plain USM, which urUSMFree frees",
+            Self::Held => "is a buffer's memory, which goes with it",
+            Self::Pooled(_) => "is a pool's memory",
+            Self::Cached => "has been freed, and is back in its pool",
+            Self::Reserved => "is virtual memory, which urVirtualMemFree frees",
+            Self::Registered => "is registered memory, for urUSMHostAllocUnregisterExp",
+            Self::Opened => "is another process's memory, which urIPCCloseMemHandleExp closes",
+        }
+    }
+}
+
+impl Block {
+    /// A range that starts where the driver's does.
+    pub fn whole(start: Pointer, allocation: Allocation, source: Source) -> Self {
+        Self { allocation, source, raw: start, serial: 0 }
+    }
+
+    /// Its first address.
+    pub fn start(&self) -> Pointer {
+        self.raw.map_addr(|raw| raw.saturating_add(self.allocation.base - raw.get()))
+    }
+
+    pub fn end(&self) -> usize {
+        self.allocation.base + self.allocation.size
+    }
+}
+
+/// A new [`Block::serial`].
+pub fn next_serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+impl Allocations {
+    #[inline]
+    pub fn around(&self, address: Pointer) -> Option<Block> {
+        let address = address.addr().get();
+        let before = *self.0.read().range(..=address).next_back()?.1;
+        (address < before.end()).then_some(before)
+    }
+
+    pub fn insert(&self, block: Block) {
+        self.0.write().insert(block.allocation.base, block);
+    }
+
+    pub fn remove(&self, base: usize) -> Option<Block> {
+        self.0.write().remove(&base)
+    }
+}
+
+impl<D: Driver> Context<D> {
+    /// The allocation or mapping that holds an address, if it is USM of this context.
+    pub fn allocation(&self, address: Pointer) -> Result<Option<Allocation>> {
+        match self.allocations.around(address) {
+            Some(Block { source: Source::Reserved, .. }) => Ok(self.mapping_at(address)),
+            Some(Block { source: Source::Cached, .. }) => Ok(None),
+            Some(block) => Ok(Some(block.allocation)),
+            None => self.unseen(address),
+        }
+    }
+
+    /// USM that the application allocated through the native handle.
+    fn unseen(&self, address: Pointer) -> Result<Option<Allocation>> {
+        if self.is_exposed() { self.raw.find(address) } else { Ok(None) }
+    }
+
+    /// Whether an address is in USM that was allocated through this context.
+    pub fn holds(&self, address: Pointer) -> bool {
+        self.allocations.around(address).is_some_and(|block| block.source != Source::Registered)
+    }
+
+    /// Whether an address is virtual memory, where a command may run on into the next mapping.
+    pub fn is_reserved(&self, address: Pointer) -> bool {
+        self.allocations.around(address).is_some_and(|block| block.source == Source::Reserved)
+    }
+
+    /// Checks that `size` bytes can be read, and stay inside the allocation that they start in.
+    /// Tells whether there is one: other memory is the application's own, and its size is unknown.
+    pub fn check_span(&self, start: Pointer, size: usize, name: &str) -> Result<bool> {
+        self.check_use(start, size, name, Protection::Read)
+    }
+
+    /// Likewise for bytes that are written.
+    pub fn check_target(&self, start: Pointer, size: usize, name: &str) -> Result<bool> {
+        self.check_use(start, size, name, Protection::ReadWrite)
+    }
+
+    fn check_use(&self, start: Pointer, size: usize, name: &str, need: Protection) -> Result<bool> {
+        let end = start.addr().get().checked_add(size).filter(|_| size <= isize::MAX as usize);
+        require!(size != 0, ERROR_INVALID_SIZE, "the size is 0");
+        require!(
+            end.is_some(),
+            ERROR_INVALID_SIZE,
+            "{size} bytes at {name} pass the end of memory"
+        );
+        let allocation = match self.allocations.around(start) {
+            Some(Block { source: Source::Reserved, .. }) => {
+                return self.space.check_use(start, size, name, need).map(|()| true);
+            }
+            Some(Block { source: source @ Source::Cached, .. }) => {
+                fail!(ERROR_INVALID_MEM_OBJECT, "{name} {start:?} {}", source.describe())
+            }
+            Some(block) => Some(block.allocation),
+            None => self.unseen(start)?,
+        };
+        let Some(allocation) = allocation else { return Ok(false) };
+        let room = allocation.base + allocation.size - start.addr().get();
+        require!(
+            size <= room,
+            ERROR_INVALID_SIZE,
+            "{size} bytes at {name} pass the end of its allocation, which has {room} left"
+        );
+        Ok(true)
+    }
+
+    /// Frees what the application left behind. Nobody could act on a failure.
+    pub fn free_all(&mut self) {
+        self.close_all();
+        self.unmap_all();
+        for block in std::mem::take(self.allocations.0.get_mut()).into_values() {
+            // SAFETY: the range is live, and its context is going away.
+            let _ = unsafe {
+                match (block.source, self.raw.address_space()) {
+                    (Source::Driver | Source::Held, _) => self.raw.free(block.raw),
+                    (Source::Registered, _) => self.raw.unregister(block.raw),
+                    (Source::Reserved, Some(space)) => {
+                        space.unreserve(block.raw, block.allocation.size)
+                    }
+                    _ => Ok(()),
+                }
+            };
+        }
+    }
+}

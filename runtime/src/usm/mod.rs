@@ -1,0 +1,197 @@
+//! Unified shared memory: allocating, freeing and asking about it.
+
+mod books;
+mod held;
+mod register;
+
+use std::collections::btree_map::Entry;
+
+use ur_api::*;
+
+pub use self::{
+    books::{Allocations, Block, Source, next_serial},
+    held::Held,
+};
+use crate::{
+    Api, Property, Result,
+    boundary::{Chain, Info, Out, Pointer, Unused, known},
+    context::Context,
+    device::Device,
+    driver::{Allocation, Device as _, Driver, Memory, Native, UsmRequest},
+    error::unanswered,
+    fork,
+    handle::Object,
+};
+
+impl<D: Driver> Context<D> {
+    fn allocate(
+        &self,
+        kind: UsmType,
+        device: Option<&Device<D>>,
+        description: Chain<UsmDesc>,
+        pool: UsmPoolHandle,
+        size: usize,
+    ) -> Result<*mut c_void> {
+        let UsmDesc { hints, align, .. } = description.head.copied().unwrap_or_default();
+        known(hints, "pUSMDesc->hints")?;
+        let host_hints = description.find::<UsmHostDesc>().copied().unwrap_or_default().flags;
+        let device_hints = description.find::<UsmDeviceDesc>().copied().unwrap_or_default().flags;
+        require!(pool == UsmPoolHandle::NULL, ERROR_UNSUPPORTED_FEATURE, "there are no USM pools");
+        let aligned = align == 0 || align.is_power_of_two();
+        require!(aligned, ERROR_INVALID_VALUE, "the alignment {align} is not a power of two");
+
+        let supports = |device: &Device<D>| device.raw.usm(kind).0 != 0;
+        let (supported, most) = match device {
+            Some(device) => {
+                self.index_of(device)?;
+                (supports(device), device.limits().max_allocation)
+            }
+            None => (self.devices.iter().any(|device| supports(device)), self.max_allocation()),
+        };
+        require!(supported, ERROR_INVALID_OPERATION, "the device has no {kind:?} memory");
+        require!(
+            device.is_some() || self.raw.has_host_usm(),
+            ERROR_INVALID_OPERATION,
+            "the context's devices cannot agree on an address for host USM; give each its own context"
+        );
+        let fits = (1..=most).contains(&(size as u64));
+        require!(fits, ERROR_INVALID_USM_SIZE, "the size is {size}, but must be 1 to {most} bytes");
+
+        let device = device.map(|device| &device.raw);
+        let request = UsmRequest { kind, device, size, align, host_hints, device_hints };
+        Ok(self.enter(&request, Source::Driver)?.as_ptr().cast())
+    }
+
+    /// Allocates, and keeps a record of it.
+    fn enter(&self, request: &UsmRequest<D>, source: Source) -> Result<Pointer> {
+        let block = self.obtain(request, source)?;
+        self.allocations.insert(block);
+        Ok(block.start())
+    }
+
+    /// Memory from the driver.
+    pub fn obtain(&self, request: &UsmRequest<D>, source: Source) -> Result<Block> {
+        fork::refuse_in_child()?;
+        let UsmRequest { kind, device, size, align, .. } = *request;
+        let raw = self.allocate_alignable(request)?;
+        let base = raw.addr().get().next_multiple_of(align.max(1) as usize);
+        let allocation = Allocation { kind, base, size, device: device.map(Native::native) };
+        Ok(Block { allocation, source, raw, serial: 0 })
+    }
+
+    /// Memory that is aligned as asked or, from a driver that ignores that, has room to be.
+    fn allocate_alignable(&self, request: &UsmRequest<D>) -> Result<Pointer> {
+        let (start, align) = (self.raw.allocate(request)?, request.align.max(1) as usize);
+        if start.addr().get().is_multiple_of(align) {
+            return Ok(start);
+        }
+        // SAFETY: the allocation is live, and nobody has seen it.
+        unsafe { self.raw.free(start) }?;
+        self.raw.allocate(&UsmRequest { size: request.size + align - 1, ..*request })
+    }
+
+    /// Takes the allocation that starts at an address from the application, once only.
+    pub fn reclaim(&self, address: Pointer) -> Result<Block> {
+        let base = address.addr().get();
+        if let Entry::Occupied(mut entry) = self.allocations.0.write().entry(base) {
+            let block = *entry.get();
+            match block.source {
+                Source::Driver => _ = entry.remove(),
+                Source::Pooled(_) => entry.get_mut().source = Source::Cached,
+                other => fail!(ERROR_INVALID_MEM_OBJECT, "{base:#x} {}", other.describe()),
+            }
+            return Ok(block);
+        }
+        let is_seen = self.allocations.around(address).is_some();
+        match self.allocation(address)? {
+            Some(allocation) if allocation.base == base && !is_seen => {
+                Ok(Block::whole(address, allocation, Source::Driver))
+            }
+            Some(_) if self.is_reserved(address) => {
+                fail!(ERROR_INVALID_MEM_OBJECT, "{base:#x} {}", Source::Reserved.describe())
+            }
+            Some(Allocation { base: start, .. }) => fail!(
+                ERROR_INVALID_MEM_OBJECT,
+                "{base:#x} is inside the allocation at {start:#x}, not at its start"
+            ),
+            None => fail!(
+                ERROR_INVALID_MEM_OBJECT,
+                "{base:#x} has been freed already, or is not USM of this context"
+            ),
+        }
+    }
+}
+
+impl<D: Driver> Api<D> {
+    pub fn urUSMHostAlloc(
+        context: &Object<Context<D>>,
+        description: Chain<UsmDesc>,
+        Unused(pool): Unused<UsmPoolHandle>,
+        size: usize,
+        out: Out<*mut c_void>,
+    ) -> Result {
+        out.give(context.allocate(UsmType::HOST, None, description, pool, size)?)
+    }
+
+    pub fn urUSMDeviceAlloc(
+        context: &Object<Context<D>>,
+        device: &Object<Device<D>>,
+        description: Chain<UsmDesc>,
+        Unused(pool): Unused<UsmPoolHandle>,
+        size: usize,
+        out: Out<*mut c_void>,
+    ) -> Result {
+        out.give(context.allocate(UsmType::DEVICE, Some(device), description, pool, size)?)
+    }
+
+    pub fn urUSMSharedAlloc(
+        context: &Object<Context<D>>,
+        device: &Object<Device<D>>,
+        description: Chain<UsmDesc>,
+        Unused(pool): Unused<UsmPoolHandle>,
+        size: usize,
+        out: Out<*mut c_void>,
+    ) -> Result {
+        out.give(context.allocate(UsmType::SHARED, Some(device), description, pool, size)?)
+    }
+
+    pub fn urUSMFree(context: &Object<Context<D>>, address: Pointer) -> Result {
+        let block = context.reclaim(address)?;
+        // SAFETY: `raw` starts a live allocation, and only one caller can have reclaimed it.
+        if fork::in_child() { Ok(()) } else { unsafe { context.raw.free(block.raw) } }
+    }
+
+    pub fn urUSMGetMemAllocInfo(
+        context: &Object<Context<D>>,
+        address: Pointer,
+        name: UsmAllocInfo,
+        out: Info,
+    ) -> Result {
+        let Some(allocation) = context.allocation(address)? else {
+            let asks_kind = name == UsmAllocInfo::TYPE;
+            require!(asks_kind, ERROR_INVALID_MEM_OBJECT, "{address:?} is not USM of this context");
+            return out.give(Property::of(UsmType::UNKNOWN));
+        };
+        out.give(match name {
+            UsmAllocInfo::TYPE => Property::of(allocation.kind),
+            UsmAllocInfo::BASE_PTR => Property::of(allocation.base),
+            UsmAllocInfo::SIZE => Property::of(allocation.size),
+            UsmAllocInfo::DEVICE => Property::of(match allocation.device {
+                Some(device) => context.devices[context.position(device)?].lend(),
+                None => DeviceHandle::NULL,
+            }),
+            _ => return unanswered(name),
+        })
+    }
+
+    /// A hint that copies from this memory will follow. Copies are right without it.
+    pub fn urUSMImportExp(_: &Object<Context<D>>, _: Pointer, size: usize) -> Result {
+        require!(size != 0, ERROR_INVALID_SIZE, "the size is 0");
+        Ok(())
+    }
+
+    /// Takes back the hint of `urUSMImportExp`.
+    pub fn urUSMReleaseExp(_: &Object<Context<D>>, _: Pointer) -> Result {
+        Ok(())
+    }
+}

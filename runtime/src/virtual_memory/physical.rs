@@ -1,0 +1,158 @@
+//! Physical memory, of this process or of another.
+
+use std::sync::Arc;
+
+use ur_api::*;
+
+use super::{check_size, space::Backing};
+use crate::{
+    Api, Property, Result,
+    boundary::{Info, Out, Pointer, known},
+    context::Context,
+    device::Device,
+    driver::{Driver, Physical},
+    error::unanswered,
+    fork,
+    handle::{Object, Shared, resource},
+    ipc::{Kind, Ticket},
+};
+
+/// Memory of one device, with no address of its own.
+pub struct PhysicalMem<D: Driver> {
+    /// Taken only as this is dropped.
+    backing: Option<Arc<Backing>>,
+    pub context: Shared<Context<D>>,
+    flags: PhysicalMemFlags,
+    is_opened: bool,
+}
+resource!(PhysicalMem, PhysicalMemHandle);
+
+impl<D: Driver> PhysicalMem<D> {
+    fn publish(
+        context: &Object<Context<D>>,
+        backing: Backing,
+        flags: PhysicalMemFlags,
+        is_opened: bool,
+    ) -> PhysicalMemHandle {
+        let (backing, context) = (Some(Arc::new(backing)), context.share());
+        Shared::publish(Self { backing, context, flags, is_opened })
+    }
+
+    /// The memory, for a call on `context`.
+    pub(super) fn backing_in(&self, context: &Context<D>) -> Result<&Arc<Backing>> {
+        let backing = self.backing.as_ref().filter(|_| std::ptr::eq(&**self.context, context));
+        backing.ok_or_else(|| {
+            error!(ERROR_INVALID_CONTEXT, "the physical memory is of another context")
+        })
+    }
+}
+
+impl<D: Driver> Drop for PhysicalMem<D> {
+    fn drop(&mut self) {
+        // Nobody could act on a failure.
+        let _ = self.backing.take().map(|backing| self.context.let_go(backing));
+    }
+}
+
+const SHARING: DeviceInfo = DeviceInfo::IPC_PHYSICAL_MEMORY_SUPPORT_EXP;
+
+impl<D: Driver> Api<D> {
+    pub fn urPhysicalMemCreate(
+        context: &Object<Context<D>>,
+        device: &Object<Device<D>>,
+        size: usize,
+        properties: Option<&PhysicalMemProperties>,
+        out: Out<PhysicalMemHandle>,
+    ) -> Result {
+        let flags = known(properties.copied().unwrap_or_default().flags, "pProperties->flags")?;
+        let (space, place) = (context.address_space()?, context.index_of(device)?);
+        check_size(size, space.granularity(&device.raw, 1)?.minimum)?;
+        // The flag alone is no use of the feature, so only an export is refused.
+        let shareable = flags.contains(PhysicalMemFlags::ENABLE_IPC) && device.has(SHARING);
+        let handle = space.create_physical(&device.raw, size, shareable)?;
+        let backing = Backing { physical: Physical { handle, size }, device: place };
+        out.give(PhysicalMem::publish(context, backing, flags, false))
+    }
+
+    pub fn urPhysicalMemRetain(memory: &Object<PhysicalMem<D>>) -> Result {
+        memory.retain()
+    }
+
+    /// Memory that is still mapped goes with its last mapping.
+    pub fn urPhysicalMemRelease(memory: Shared<PhysicalMem<D>>) -> Result {
+        memory.release().map(drop)
+    }
+
+    pub fn urPhysicalMemGetInfo(
+        memory: &Object<PhysicalMem<D>>,
+        name: PhysicalMemInfo,
+        out: Info,
+    ) -> Result {
+        let (context, backing) = (&memory.context, memory.backing_in(&memory.context)?);
+        out.give(match name {
+            PhysicalMemInfo::CONTEXT => Property::of(context.lend()),
+            PhysicalMemInfo::DEVICE => Property::of(context.devices[backing.device].lend()),
+            PhysicalMemInfo::SIZE => Property::of(backing.physical.size),
+            PhysicalMemInfo::PROPERTIES => {
+                Property::of(PhysicalMemProperties { flags: memory.flags, ..Default::default() })
+            }
+            PhysicalMemInfo::REFERENCE_COUNT => Property::of(memory.public_count()),
+            _ => return unanswered(name),
+        })
+    }
+
+    pub fn urIPCGetPhysMemHandleExp(
+        context: &Object<Context<D>>,
+        memory: &Object<PhysicalMem<D>>,
+        data: Out<*mut c_void>,
+        size: Out<usize>,
+    ) -> Result {
+        let (space, backing) = (context.address_space()?, memory.backing_in(context)?);
+        context.require_of(backing.device, SHARING)?;
+        require!(!memory.is_opened, ERROR_INVALID_ARGUMENT, "the memory is another process's");
+        require!(
+            memory.flags.contains(PhysicalMemFlags::ENABLE_IPC),
+            ERROR_INVALID_ARGUMENT,
+            "the memory was made without UR_PHYSICAL_MEM_FLAG_ENABLE_IPC"
+        );
+        // SAFETY: the memory is live and shareable.
+        let bytes = unsafe { space.export_physical(backing.physical) }?;
+        let ticket = Ticket { size: backing.physical.size, ..Ticket::of(bytes) };
+        let issued = context.tickets.issue::<D>(Kind::Physical, ticket)?;
+        data.write(issued.0);
+        size.give(issued.1)
+    }
+
+    pub fn urIPCPutPhysMemHandleExp(context: &Object<Context<D>>, data: Pointer) -> Result {
+        context.require_any(SHARING)?;
+        context.tickets.take_back(Kind::Physical, data).map(drop)
+    }
+
+    pub fn urIPCOpenPhysMemHandleExp(
+        context: &Object<Context<D>>,
+        device: &Object<Device<D>>,
+        data: Pointer,
+        size: usize,
+        out: Out<PhysicalMemHandle>,
+    ) -> Result {
+        let (space, place) = (context.address_space()?, context.index_of(device)?);
+        context.require_of(place, SHARING)?;
+        // SAFETY: UR has the application pass `size` bytes.
+        let Ticket { bytes, size, .. } = unsafe { Ticket::read::<D>(Kind::Physical, data, size) }?;
+        let handle = space.open_physical(&device.raw, &bytes, size)?;
+        let backing = Backing { physical: Physical { handle, size }, device: place };
+        out.give(PhysicalMem::publish(context, backing, PhysicalMemFlags::ENABLE_IPC, true))
+    }
+
+    pub fn urIPCClosePhysMemHandleExp(
+        context: &Object<Context<D>>,
+        memory: Shared<PhysicalMem<D>>,
+    ) -> Result {
+        let place = memory.backing_in(context)?.device;
+        if !fork::in_child() {
+            context.require_of(place, SHARING)?;
+        }
+        require!(memory.is_opened, ERROR_INVALID_ARGUMENT, "the memory was made here, not opened");
+        memory.release().map(drop)
+    }
+}
