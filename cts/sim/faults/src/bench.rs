@@ -56,6 +56,16 @@ fn argument(
     ExpKernelArgProperties { r#type, size, value, ..Default::default() }
 }
 
+/// Gives each argument the index of its place.
+pub fn numbered(arguments: &[ExpKernelArgProperties]) -> Vec<ExpKernelArgProperties> {
+    let number = |(index, argument): (u32, _)| ExpKernelArgProperties { index, ..argument };
+    (0..).zip(arguments.iter().copied()).map(number).collect()
+}
+
+pub fn has(device: DeviceHandle, feature: DeviceInfo) -> Outcome<bool> {
+    Ok(query!(u8, urDeviceGetInfo(device, feature)) != 0)
+}
+
 /// Its fields are dropped in this order.
 pub struct Bench {
     pub queues: Vec<Owned<QueueHandle>>,
@@ -96,7 +106,12 @@ impl Bench {
         self.copy(start, host([value; WORDS])).map(|()| start)
     }
 
-    fn copy(&self, to: *mut c_void, from: *mut c_void) -> Outcome {
+    /// Waits for the first queue. After a failure its work may still run, so it tries once more.
+    pub fn finish(&self) -> Outcome {
+        ur!(urQueueFinish(self.queue())).inspect_err(|_| _ = ur!(urQueueFinish(self.queue())))
+    }
+
+    pub fn copy(&self, to: *mut c_void, from: *mut c_void) -> Outcome {
         ur!(urEnqueueUSMMemcpy(self.queue(), true, to, from, BYTES, 0, null(), null_mut()))
     }
 
@@ -143,8 +158,7 @@ pub fn launch(
     arguments: &[ExpKernelArgProperties],
     after: &[EventHandle],
 ) -> Outcome<Owned<EventHandle>> {
-    let number = |(index, argument): (u32, _)| ExpKernelArgProperties { index, ..argument };
-    let arguments: Vec<_> = (0..).zip(arguments.iter().copied()).map(number).collect();
+    let arguments = numbered(arguments);
     let wait = if after.is_empty() { null() } else { after.as_ptr() };
     Ok(create!(urEnqueueKernelLaunchWithArgsExp(
         queue,

@@ -104,10 +104,13 @@ releases! {
     ContextHandle: urContextRelease,
     DeviceHandle: urDeviceRelease,
     EventHandle: urEventRelease,
+    ExpCommandBufferHandle: urCommandBufferReleaseExp,
     KernelHandle: urKernelRelease,
     MemHandle: urMemRelease,
+    PhysicalMemHandle: urPhysicalMemRelease,
     ProgramHandle: urProgramRelease,
     QueueHandle: urQueueRelease,
+    SamplerHandle: urSamplerRelease,
 }
 
 /// A USM allocation.
@@ -120,6 +123,15 @@ pub struct Usm {
 impl Release for Usm {
     fn release(self) -> Outcome {
         ur!(urUSMFree(self.context, self.start))
+    }
+}
+
+/// Undoes something when it is dropped.
+pub struct Undo<F: Fn() -> Outcome>(pub F);
+
+impl<F: Fn() -> Outcome> Drop for Undo<F> {
+    fn drop(&mut self) {
+        let _ = self.0();
     }
 }
 

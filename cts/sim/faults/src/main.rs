@@ -6,10 +6,14 @@
 
 #[macro_use]
 mod call;
+mod address_space;
 mod bench;
 #[macro_use]
 mod foreign;
+mod graphs;
+mod images;
 mod level_zero;
+mod sharing;
 mod stages;
 
 use std::env;
@@ -31,6 +35,9 @@ fn main() {
     let Ok(devices) = devices() else { return };
     if devices.is_empty() {
         return println!("there is no device");
+    }
+    if env::args().any(|argument| argument == sharing::PARTNER) {
+        return assert!(sharing::partner(&devices).is_ok(), "the partner has failed");
     }
     for wanted in env::args().skip(1) {
         let stage = stages::ALL.iter().find(|(name, _)| *name == wanted);

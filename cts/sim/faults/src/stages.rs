@@ -10,7 +10,7 @@ use ur_api::*;
 use crate::bench::{BYTES, Bench, WORDS, buffer, host, launch, local, pointer, word, words};
 use crate::call::Outcome;
 use crate::foreign::backend;
-use crate::level_zero;
+use crate::{address_space, graphs, images, level_zero, sharing};
 
 type Stage = fn(&[DeviceHandle]) -> Outcome;
 
@@ -24,6 +24,14 @@ pub const ALL: &[(&str, Stage)] = &[
     ("two-devices", two_devices),
     ("native-handles", native_handles),
     ("foreign-module", crate::foreign::module),
+    ("command-buffers", graphs::command_buffers),
+    ("native-nodes", graphs::native_nodes),
+    ("cooperation", graphs::cooperation),
+    ("virtual-memory", address_space::virtual_memory),
+    ("registration", address_space::registration),
+    ("exports", sharing::exports),
+    ("imports", sharing::imports),
+    ("images", images::images),
     ("sub-devices", level_zero::sub_devices),
     ("missing-symbols", level_zero::missing_symbols),
     ("links", level_zero::links),
