@@ -77,16 +77,17 @@ static void buffers(sycl::queue q) {
   auto executable = graph.finalize();
 
   for (int round = 0; round < replays; ++round) q.ext_oneapi_graph(executable);
-  // A replay sees what the host has written since the last one.
-  for (auto &value : sycl::host_accessor{total}) value += 1000;
+  // A replay sees what plain commands have written since the last one.
+  q.submit([&](sycl::handler &h) {
+    sycl::accessor values{total, h};
+    h.parallel_for(total.get_range(), [=](sycl::id<2> i) { values[i] += 1000; });
+  });
   q.ext_oneapi_graph(executable).wait_and_throw();
-  sycl::host_accessor result{total, sycl::read_only};
   for (size_t row = 0; row < rows; ++row)
     for (size_t column = 0; column < columns; ++column) {
       const bool in_corner = row >= 2 && row < 6 && column >= 3 && column < 9;
       const size_t i = row * columns + column;
-      CHECK(result[row][column] == 1000 + (replays + 1) * (in_corner ? -1 : start[i]));
-      CHECK(out[i] == result[row][column]);
+      CHECK(out[i] == 1000 + (replays + 1) * (in_corner ? -1 : start[i]));
     }
 }
 

@@ -130,6 +130,15 @@ impl On {
         prefetch: urEnqueueUSMPrefetch(start: *mut c_void, size: usize, flags: UsmMigrationFlags);
     }
 
+    /// Submits a host task that calls `task`, which must outlive the command.
+    pub fn call<F: Fn() + Sync>(self, task: &F) -> Outcome<Status> {
+        extern "C" fn run<F: Fn()>(task: *mut c_void) {
+            // SAFETY: the test keeps the closure until its queue has finished.
+            unsafe { (*task.cast::<F>())() }
+        }
+        self.host_task(Some(run::<F>), std::ptr::from_ref(task).cast_mut().cast(), null())
+    }
+
     pub fn map(
         self,
         buffer: MemHandle,

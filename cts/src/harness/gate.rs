@@ -6,6 +6,7 @@ use std::{
         atomic::{AtomicU32, Ordering::Release},
         mpsc::{self, Receiver, Sender},
     },
+    time::Duration,
 };
 
 use ur_api::*;
@@ -13,10 +14,13 @@ use ur_api::*;
 use super::{
     Outcome,
     env::Bench,
-    kernel::{Arg, Grid},
+    kernel::{Arg, Grid, or_null},
     memory::Usm,
     owned::Owned,
 };
+
+/// The time that a runtime gets to do something wrong. No right one fails for being slower.
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// A command that runs until the gate is opened or dropped. Declare it after the memory that waits
 /// behind it, so that a failing test drops it first. On a GPU, allocating, freeing and building may
@@ -74,6 +78,21 @@ impl Bench {
 }
 
 impl Gate<'_> {
+    /// Makes a call that may wait for the command. The gate opens when the call has returned, or
+    /// has had time to start waiting.
+    pub fn open_during<T>(&self, call: impl FnOnce() -> T) -> T {
+        let (returned, signal) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let _ = signal.recv_timeout(5 * PAUSE);
+                self.open();
+            });
+            let result = call();
+            drop(returned);
+            result
+        })
+    }
+
     /// Lets the command end.
     pub fn open(&self) {
         match self {
@@ -98,6 +117,11 @@ pub fn status(event: EventHandle) -> Outcome<EventStatus> {
     Ok(query!(EventStatus, urEventGetInfo(event, EventInfo::COMMAND_EXECUTION_STATUS)))
 }
 
+/// One of an event's times.
+pub fn time(event: EventHandle, name: ProfilingInfo) -> Outcome<u64> {
+    Ok(query!(u64, urEventGetProfilingInfo(event, name)))
+}
+
 /// Waits for events.
 pub fn wait(events: &[EventHandle]) -> Outcome {
     ok!(urEventWait(events.len() as u32, events.as_ptr()));
@@ -105,9 +129,36 @@ pub fn wait(events: &[EventHandle]) -> Outcome {
 }
 
 impl Bench {
+    /// Checks that an event of the queue stays incomplete, though it is given time to complete.
+    #[track_caller]
+    pub fn holds_back(&self, event: EventHandle) -> Outcome {
+        ok!(urQueueFlush(*self.queue));
+        std::thread::sleep(PAUSE);
+        let place = std::panic::Location::caller();
+        check!(status(event)? != EventStatus::COMPLETE, "the event at {place} completed early");
+        Ok(())
+    }
+
+    /// A new reusable event.
+    pub fn reusable_event(&self, flags: ExpEventFlags) -> Outcome<Owned<EventHandle>> {
+        self.needs(DeviceInfo::REUSABLE_EVENTS_SUPPORT_EXP)?;
+        if flags.contains(ExpEventFlags::ENABLE_PROFILING) {
+            self.needs(DeviceInfo::PER_EVENT_PROFILING_SUPPORT_EXP)?;
+        }
+        let desc = ExpEventDesc { flags, ..Default::default() };
+        Ok(create!(urEventCreateExp(*self.context, self.device, &desc)))
+    }
+
+    /// Submits a barrier that signals a reusable event.
+    pub fn signal(&self, event: EventHandle, after: &[EventHandle]) -> Outcome {
+        let (count, list, mut given) = (after.len() as u32, or_null(after), event);
+        ok!(urEnqueueEventsWaitWithBarrierExt(*self.queue, null(), count, list, &mut given));
+        check_eq!(given, event);
+        Ok(())
+    }
+
     /// Submits a marker after some events or, with none, after all earlier commands.
     pub fn marker(&self, after: &[EventHandle]) -> Outcome<Owned<EventHandle>> {
-        let list = if after.is_empty() { null() } else { after.as_ptr() };
-        Ok(create!(urEnqueueEventsWait(*self.queue, after.len() as u32, list)))
+        Ok(create!(urEnqueueEventsWait(*self.queue, after.len() as u32, or_null(after))))
     }
 }

@@ -43,6 +43,7 @@ pub enum Arg {
     /// A buffer that the kernel only reads, and says so.
     Input(MemHandle),
     Local(usize),
+    Sampler(SamplerHandle),
 }
 
 impl Arg {
@@ -76,6 +77,9 @@ impl Arg {
                         ExpKernelArgValue { memObjTuple: tuple },
                     )
                 }
+                Self::Sampler(sampler) => {
+                    (ExpKernelArgType::SAMPLER, size_of::<usize>(), ExpKernelArgValue { sampler })
+                }
                 Self::Local(size) => (ExpKernelArgType::LOCAL, size, ExpKernelArgValue::default()),
             };
             ExpKernelArgProperties { r#type, index, size, value, ..Default::default() }
@@ -99,7 +103,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-fn or_null<T>(list: &[T]) -> *const T {
+/// The start of a list, or null for an empty one.
+pub fn or_null<T>(list: &[T]) -> *const T {
     if list.is_empty() { null() } else { list.as_ptr() }
 }
 

@@ -12,10 +12,12 @@ mod env;
 mod kernel;
 #[macro_use]
 pub mod commands;
+pub mod digits;
 pub mod gate;
 mod memory;
 mod owned;
 mod random;
+pub mod record;
 #[macro_use]
 pub mod start;
 
@@ -34,7 +36,7 @@ pub mod prelude {
 
     pub use super::{
         env::{Bench, Env},
-        kernel::{Arg, Grid, Module},
+        kernel::{Arg, Grid, Module, or_null},
         memory::{Plain, Usm},
         owned::Owned,
         random::Random,

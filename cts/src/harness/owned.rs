@@ -32,6 +32,10 @@ counted! {
     MemHandle: urMemRelease,
     ProgramHandle: urProgramRelease,
     KernelHandle: urKernelRelease,
+    SamplerHandle: urSamplerRelease,
+    ExpCommandBufferHandle: urCommandBufferReleaseExp,
+    ExpGraphHandle: urGraphDestroyExp,
+    ExpExecutableGraphHandle: urGraphExecutableGraphDestroyExp,
 }
 
 /// One reference to a handle. `*owned` is the handle.

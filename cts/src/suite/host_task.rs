@@ -25,15 +25,6 @@ fn bench(env: &Env, flags: QueueFlags) -> Outcome<Bench> {
     env.bench_with(flags)
 }
 
-/// Submits `task`, which must outlive the command.
-fn submit<F: Fn() + Sync>(on: On, task: &F) -> Outcome<Status> {
-    extern "C" fn run<F: Fn()>(task: *mut c_void) {
-        // SAFETY: the test keeps the closure until its queue has finished.
-        unsafe { (*task.cast::<F>())() }
-    }
-    on.host_task(Some(run::<F>), std::ptr::from_ref(task).cast_mut().cast(), null())
-}
-
 fn takes_turns_with_kernels(env: &Env) -> Outcome {
     for order in orders(env)? {
         let bench = bench(env, order)?;
@@ -44,7 +35,7 @@ fn takes_turns_with_kernels(env: &Env) -> Outcome {
         let mut steps = Sequence::default();
         for digit in 1..=4_u32 {
             steps.launch(&bench, *kernel, 1, &[Arg::Pointer(usm.at(0)), Arg::value(digit)])?;
-            steps.then(&bench, |on| submit(on, &append))?;
+            steps.then(&bench, |on| on.call(&append))?;
         }
         steps.wait()?;
         check_eq!((order, usm.read()?), (order, vec![19_293_949]));
@@ -56,7 +47,7 @@ fn runs_once_without_an_event(env: &Env) -> Outcome {
     for order in orders(env)? {
         let (bench, runs) = (bench(env, order)?, AtomicU32::new(0));
         let count = || _ = runs.fetch_add(1, SeqCst);
-        let submitted = Vec::from_iter((0..100).map(|_| submit(On::new(&bench), &count).ok()));
+        let submitted = Vec::from_iter((0..100).map(|_| On::new(&bench).call(&count).ok()));
         bench.finish()?;
         check_same!(submitted, [Some(Status::SUCCESS); 100]);
         check_eq!(runs.load(SeqCst), 100);
@@ -70,7 +61,7 @@ fn waits_for_another_queue(env: &Env) -> Outcome {
     let (second, mut event) = (first.sibling(QueueFlags::EMPTY)?, EventHandle::NULL);
     let (gate, running) = first.gate()?;
     let on = On { count: 1, wait: &*running, event: &mut event, ..On::new(&second) };
-    statuses! { SUCCESS: submit(on, &|| _ = RUNS.fetch_add(1, SeqCst)); }
+    statuses! { SUCCESS: on.call(&|| _ = RUNS.fetch_add(1, SeqCst)); }
     let event = Owned::new(event)?;
     check_eq!(query!(Command, urEventGetInfo(*event, EventInfo::COMMAND_TYPE)), Command::HOST_TASK_EXP);
     check!(status(*event)? != EventStatus::COMPLETE && RUNS.load(SeqCst) == before);
@@ -84,7 +75,7 @@ fn holds_back_what_waits_for_it(env: &Env) -> Outcome {
     let (first, (go, signal)) = (bench(env, QueueFlags::EMPTY)?, mpsc::channel::<()>());
     let (second, signal) = (first.sibling(QueueFlags::EMPTY)?, Mutex::new(signal));
     let block = || _ = signal.lock().map(|signal| signal.recv());
-    statuses! { SUCCESS: submit(On::new(&first), &block); }
+    statuses! { SUCCESS: On::new(&first).call(&block); }
     let early = || -> Outcome<_> {
         let behind = first.marker(&[])?;
         Ok([status(*behind)?, status(*second.marker(&[*behind])?)?])

@@ -33,6 +33,9 @@ pub const UNSUPPORTED: &[(Rig, &str)] = &[
     // OpenCL has no virtual memory.
     (Rig::OpenClIntel, "virtual_memory"),
     (Rig::OpenClPocl, "virtual_memory"),
+    // The validation layer's lifetime check refuses to destroy physical memory, so `level_zero`
+    // runs it with that check off.
+    (Rig::LevelZeroSim, "virtual_memory"),
     // Only the adapters for OpenCL and Level Zero have images.
     (Rig::NativeCpu, "images"),
     (Rig::HipSim, "images"),

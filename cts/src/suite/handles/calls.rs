@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 
-use super::scene::{Kind, Scene, Typed};
+use super::{
+    optional_calls::OPTIONAL_CALLS,
+    scene::{Kind, Scene, Typed},
+};
 use crate::harness::prelude::*;
 
 /// How an entry point takes a handle.
@@ -27,15 +30,21 @@ pub struct Position {
 }
 
 impl Position {
-    /// Every position of every call.
+    /// Every position of every call that the device has.
     pub fn all(scene: &Scene) -> Outcome<Vec<Self>> {
-        let mut all = Vec::new();
-        for call in CALLS {
-            // A call shows what it takes by taking it. With a required handle null, it does no more.
+        let (mut all, mut calls) = (Vec::new(), Vec::from_iter(CALLS));
+        for &(feature, more) in OPTIONAL_CALLS {
+            if query!(bool, urDeviceGetInfo(scene.get(), feature)) {
+                calls.extend(more);
+            }
+        }
+        for call in calls {
+            // A call shows what it takes by taking it. With a required handle null, that is all.
             let supply = Supply::new(scene, None, null_mut());
             (call.make)(&supply)?;
             let taken = supply.taken.into_inner().into_iter().enumerate();
-            all.extend(taken.map(|(index, (kind, role))| Self { call, index, kind, role }));
+            let positions = taken.map(|(index, (kind, role))| Self { call, index, kind, role });
+            all.extend(positions.filter(|position| scene.kinds().any(|has| has == position.kind)));
         }
         Ok(all)
     }
@@ -53,7 +62,7 @@ impl std::fmt::Display for Position {
 }
 
 /// Gives a call the scene's handle of whichever type it asks for, or a substitute.
-struct Supply<'a> {
+pub struct Supply<'a> {
     scene: &'a Scene,
     /// The index of the handle to replace. With none, all the required ones are replaced.
     spoiled: Option<usize>,
@@ -69,49 +78,62 @@ impl<'a> Supply<'a> {
     }
 
     fn take<H: Typed>(&self, role: Role) -> H {
-        let mut taken = self.taken.borrow_mut();
-        let is_spoiled = self.spoiled.map_or(role == Role::Required, |index| index == taken.len());
-        taken.push((H::KIND, role));
-        if is_spoiled { H::from_ptr(self.substitute) } else { self.scene.get() }
+        H::from_ptr(self.take_raw(H::KIND, role))
     }
 
-    fn next<H: Typed>(&self) -> H {
+    fn take_raw(&self, kind: Kind, role: Role) -> *mut c_void {
+        let mut taken = self.taken.borrow_mut();
+        let is_spoiled = self.spoiled.map_or(role == Role::Required, |index| index == taken.len());
+        taken.push((kind, role));
+        if is_spoiled { self.substitute } else { self.scene.raw(kind) }
+    }
+
+    /// A command buffer that is not finalised.
+    pub fn open(&self) -> ExpCommandBufferHandle {
+        ExpCommandBufferHandle(self.take_raw(Kind::OpenCommandBuffer, Role::Required))
+    }
+
+    pub fn image(&self) -> MemHandle {
+        MemHandle(self.take_raw(Kind::Image, Role::Required))
+    }
+
+    pub fn next<H: Typed>(&self) -> H {
         self.take(Role::Required)
     }
 
-    fn optional<H: Typed>(&self) -> H {
+    pub fn optional<H: Typed>(&self) -> H {
         self.take(Role::Optional)
     }
 
-    fn listed<H: Typed>(&self) -> H {
+    pub fn listed<H: Typed>(&self) -> H {
         self.take(Role::Listed)
     }
 
-    fn awaited(&self) -> EventHandle {
+    pub fn awaited(&self) -> EventHandle {
         self.take(Role::Awaited)
     }
 
     /// The kernel's arguments, whose buffer is the next handle.
-    fn args(&self) -> [ExpKernelArgProperties; 2] {
+    pub fn args(&self) -> [ExpKernelArgProperties; 2] {
         let list = Arg::list(&[Arg::Buffer(self.optional()), Arg::value(0_u32)]);
         let value = ExpKernelArgValue { value: self.place() };
         [list[0], ExpKernelArgProperties { value, ..list[1] }]
     }
 
     /// Zeroed memory, for any input or result.
-    fn place<T>(&self) -> *mut T {
+    pub fn place<T>(&self) -> *mut T {
         self.memory.as_ptr().cast()
     }
 
     /// More of it, which does not overlap [`place`](Self::place).
-    fn other_place(&self) -> *mut c_void {
+    pub fn other_place(&self) -> *mut c_void {
         self.place::<u8>().wrapping_add(Scene::BYTES).cast()
     }
 }
 
-struct Call {
-    name: &'static str,
-    make: fn(&Supply) -> Outcome<Status>,
+pub struct Call {
+    pub name: &'static str,
+    pub make: fn(&Supply) -> Outcome<Status>,
 }
 
 macro_rules! calls {
@@ -122,20 +144,21 @@ macro_rules! calls {
         }),*]
     };
 }
+pub(super) use calls;
 
 extern "C" fn on_log(_: LoggerLevel, _: *const c_char, _: *mut c_void) {}
-extern "C" fn on_deletion(_: *mut c_void) {}
+pub extern "C" fn on_deletion(_: *mut c_void) {}
 extern "C" fn on_event(_: EventHandle, _: ExecutionInfo, _: *mut c_void) {}
 
 const SPIRV: &[u8] = spirv!("basic");
 const NAME: *const c_char = c"add".as_ptr();
 const NO_POOL: UsmPoolHandle = UsmPoolHandle::NULL;
-const NO_EVENT: *mut EventHandle = null_mut();
-const ORIGIN: RectOffset = RectOffset { x: 0, y: 0, z: 0 };
-const FURTHER: RectOffset = RectOffset { x: 0, y: 1, z: 0 };
-const WORD: RectRegion = RectRegion { width: 4, height: 1, depth: 1 };
+pub const NO_EVENT: *mut EventHandle = null_mut();
+pub const ORIGIN: RectOffset = RectOffset { x: 0, y: 0, z: 0 };
+pub const FURTHER: RectOffset = RectOffset { x: 0, y: 1, z: 0 };
+pub const WORD: RectRegion = RectRegion { width: 4, height: 1, depth: 1 };
 /// Stands for a native handle in calls that must be refused before they look at it.
-const NATIVE: NativeHandle = 8;
+pub const NATIVE: NativeHandle = 8;
 
 fn partition() -> DevicePartitionProperties {
     const ONE_EACH: &DevicePartitionProperty = &DevicePartitionProperty {

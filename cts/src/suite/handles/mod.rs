@@ -1,6 +1,7 @@
 //! What holds for handles of every kind: bad ones are refused, and releases work in any order.
 
 mod calls;
+mod optional_calls;
 pub(super) mod scene;
 
 use self::{
@@ -49,7 +50,7 @@ fn check_refusals(scene: &Scene, substitutes: impl Fn(Position) -> Vec<*mut c_vo
 }
 
 fn a_null_handle_is_refused_wherever_one_is_required(env: &Env) -> Outcome {
-    let scene = Scene::settled(env)?;
+    let scene = Scene::full(env)?;
     for position in Position::all(&scene)?.into_iter().filter(|at| at.role == Role::Required) {
         let status = position.call_with(&scene, null_mut())?;
         check!(status == Status::ERROR_INVALID_NULL_HANDLE, "{position} gave {status:?}");
@@ -58,31 +59,32 @@ fn a_null_handle_is_refused_wherever_one_is_required(env: &Env) -> Outcome {
 }
 
 fn a_null_handle_is_refused_in_every_list(env: &Env) -> Outcome {
-    check_refusals(&Scene::settled(env)?, |position| match position.role {
+    check_refusals(&Scene::full(env)?, |position| match position.role {
         Role::Listed | Role::Awaited => vec![null_mut()],
         Role::Required | Role::Optional => vec![],
     })
 }
 
 fn a_released_handle_is_refused_everywhere(env: &Env) -> Outcome {
-    let (live, released) = (Scene::settled(env)?, Scene::released(env)?);
+    let (live, released) = (Scene::full(env)?, Scene::released(env)?);
     check_refusals(&live, |Position { kind, .. }| {
-        Vec::from_iter(Kind::MORTAL.contains(&kind).then(|| released.raw(kind)))
+        let lasts = matches!(kind, Kind::Adapter | Kind::Platform | Kind::Device);
+        Vec::from_iter((!lasts).then(|| released.raw(kind)))
     })
 }
 
 fn a_handle_of_another_kind_is_refused_everywhere(env: &Env) -> Outcome {
-    let scene = Scene::settled(env)?;
+    let scene = Scene::full(env)?;
     check_refusals(&scene, |position| {
-        let others = Kind::ALL.into_iter().filter(|&kind| kind != position.kind);
+        let others = scene.kinds().filter(|&kind| kind.by_type() != position.kind.by_type());
         others.map(|kind| scene.raw(kind)).collect()
     })
 }
 
 /// A count that children share with the application would let this destroy their parent.
 fn a_second_release_is_refused_and_harms_no_child(env: &Env) -> Outcome {
-    let mut scene = Scene::settled(env)?;
-    for kind in Kind::MORTAL {
+    let mut scene = Scene::full(env)?;
+    for kind in scene.live() {
         scene.release(kind)?;
         for _ in 0..8 {
             check_eq!((kind, kind.release(scene.raw(kind))?), (kind, kind.invalid()));
@@ -131,10 +133,10 @@ fn children_work_after_their_parents_are_released(env: &Env) -> Outcome {
 
 /// Releases scenes whose launch may still be running: parents first, then in shuffled orders.
 fn release_in_orders(env: &Env, count: usize) -> Outcome {
-    let (mut order, mut random) = (Kind::MORTAL, Random(1));
+    let (mut order, mut random) = (Scene::full(env)?.live(), Random(1));
     for _ in 0..count {
-        let mut scene = Scene::new(env)?;
-        order.into_iter().try_for_each(|kind| scene.release(kind))?;
+        let mut scene = Scene::new(env)?.furnished(env)?;
+        order.iter().try_for_each(|&kind| scene.release(kind))?;
         for last in 1..order.len() {
             order.swap(last, random.within(0..last + 1));
         }

@@ -1,5 +1,0 @@
-//! capture.
-
-use crate::harness::prelude::*;
-
-pub const TESTS: &[Test] = &[];

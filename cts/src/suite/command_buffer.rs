@@ -1,5 +1,0 @@
-//! command_buffer.
-
-use crate::harness::prelude::*;
-
-pub const TESTS: &[Test] = &[];
