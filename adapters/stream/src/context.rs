@@ -16,21 +16,33 @@ use unirt_system::descriptors::Loan;
 use crate::{
     Device, Event, Handle, Kernel, Module, Ordinal, Platform, Queue, Vendor,
     clock::Clock,
+    gates::Gates,
     stream::{Pool, Stream},
 };
 
 /// Some devices.
 pub struct Context {
     pub(crate) devices: Arc<[Device]>,
-    /// For each device, what its queues share.
-    supplies: Vec<(Arc<Pool>, Arc<Clock>)>,
+    supplies: Vec<Supplies>,
     /// The physical memory that other processes may open.
     pub(crate) loans: Mutex<HashMap<Handle, Loan>>,
 }
 
+/// What a context's queues on one device share.
+#[derive(Clone)]
+pub(crate) struct Supplies {
+    pub pool: Arc<Pool>,
+    pub clock: Arc<Clock>,
+    pub gates: Arc<Gates>,
+}
+
 impl Context {
     fn of(devices: &[Device]) -> Self {
-        let supplies = devices.iter().map(|device| (Pool::new(device, false), Clock::of(device)));
+        let supplies = devices.iter().map(|device| Supplies {
+            pool: Pool::new(device, false),
+            clock: Clock::of(device),
+            gates: Gates::new(device),
+        });
         Self { devices: devices.into(), supplies: supplies.collect(), loans: Mutex::default() }
     }
 
@@ -45,8 +57,8 @@ impl Context {
     }
 
     fn queue(&self, stream: Stream, flags: QueueFlags) -> Result<Queue> {
-        let (pool, clock) = self.supplies[self.index_of(stream.gpu.about.ordinal)?].clone();
-        Ok(Queue::new(stream, flags, pool, clock))
+        let supplies = self.supplies[self.index_of(stream.gpu.about.ordinal)?].clone();
+        Ok(Queue::new(stream, flags, supplies))
     }
 }
 
@@ -105,7 +117,7 @@ unsafe impl<D: Vendor> Interop<D> for Context {
 
     unsafe fn import_event(&self, event: Import) -> Result<(Event, Command)> {
         // SAFETY: the caller's promise.
-        Ok((unsafe { Event::import(&self.supplies[0].0, event) }, Command::EVENTS_WAIT))
+        Ok((unsafe { Event::import(&self.supplies[0].pool, event) }, Command::EVENTS_WAIT))
     }
 
     unsafe fn import_module(&self, module: Import) -> Result<(Module, Vec<NativeHandle>)> {

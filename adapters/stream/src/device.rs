@@ -22,7 +22,6 @@ use crate::{
     clock::{Clock, Timeline},
     memory::Managed,
     properties,
-    shared_event::Gates,
 };
 
 /// A device. It lasts as long as the process.
@@ -38,7 +37,6 @@ pub struct Gpu {
     pub(crate) sub_group_widths: Vec<u32>,
     pub(crate) managed: Mutex<Managed>,
     pub(crate) timeline: Timeline,
-    pub(crate) gates: Gates,
     targets: Vec<&'static CStr>,
     /// Starting takes a good part of a second and of the memory, so it waits for the first use.
     started: OnceLock<Handle>,
@@ -93,7 +91,6 @@ impl Gpu {
             sub_group_widths: kind.sub_group_widths().into_iter().rev().collect(),
             managed: Mutex::default(),
             timeline: Timeline::default(),
-            gates: Gates::default(),
             targets: native.into_iter().chain(spirv).collect(),
             started: OnceLock::new(),
             starting: Mutex::new(()),

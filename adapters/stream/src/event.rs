@@ -14,7 +14,7 @@ use unirt_runtime::{
 
 use crate::{
     clock::{Anchor, Clock},
-    shared_event,
+    gates::Gates,
     stream::{Mark, Pool, Position, Stream},
 };
 
@@ -68,10 +68,10 @@ impl Event {
 
     /// Holds a stream's later work back until the event. The stream's device is current.
     #[inline]
-    pub(crate) fn hold(&self, stream: &Stream) -> Result {
+    pub(crate) fn hold(&self, stream: &Stream, gates: &Gates) -> Result {
         match &self.0.end {
             End::Mark(mark) => stream.follow(mark),
-            End::Signal(signal) => shared_event::follow(stream, signal.clone()),
+            End::Signal(signal) => gates.hold(stream, signal.clone()),
         }
     }
 

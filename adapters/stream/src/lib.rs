@@ -15,6 +15,7 @@ mod command;
 mod context;
 mod device;
 mod event;
+mod gates;
 mod graph;
 mod kernel;
 mod launch;

@@ -20,8 +20,10 @@ use crate::{
     Event, Vendor,
     clock::Clock,
     command,
+    context::Supplies,
     device::done_at_exit,
     event::Start,
+    gates::Gates,
     graph::{Draft, Graph},
     shared_event::SharedEvent,
     stream::{Pool, Stream},
@@ -53,17 +55,14 @@ pub struct Queue {
     barred: Mutex<bool>,
     flags: QueueFlags,
     pool: Arc<Pool>,
+    gates: Arc<Gates>,
     /// There if the queue profiles.
     clock: Option<Arc<Clock>>,
 }
 
 impl Queue {
-    pub(crate) fn new(
-        first: Stream,
-        flags: QueueFlags,
-        pool: Arc<Pool>,
-        clock: Arc<Clock>,
-    ) -> Self {
+    pub(crate) fn new(first: Stream, flags: QueueFlags, supplies: Supplies) -> Self {
+        let Supplies { pool, clock, gates } = supplies;
         let has_others = flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)
             && !flags.contains(QueueFlags::USE_DEFAULT_STREAM);
         Self {
@@ -73,6 +72,7 @@ impl Queue {
             barred: Mutex::new(false),
             flags,
             pool,
+            gates,
             clock: flags.contains(QueueFlags::PROFILING_ENABLE).then_some(clock),
         }
     }
@@ -148,7 +148,7 @@ impl Queue {
         }
         for event in wait {
             if event.position().is_none_or(|at| at.stream != position.stream) {
-                event.hold(stream)?;
+                event.hold(stream, &self.gates)?;
             }
         }
 

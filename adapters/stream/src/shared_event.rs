@@ -1,21 +1,12 @@
-//! Events that processes share: the runtime's [`Signals`], given and awaited by streams.
-
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+//! Events that processes share: the runtime's [`Signals`], given by streams.
 
 use parking_lot::Mutex;
 use unirt_runtime::{
     Result, driver,
-    support::{
-        signals::{Signal, Signals},
-        watch, workers,
-    },
-    ur_api::UsmType,
+    support::{signals::Signals, watch, workers},
 };
 
-use crate::{Device, Event, Queue, Vendor, stream::Stream};
-
-/// A device gets gates so many at a time.
-const GATES: usize = 1024;
+use crate::{Event, Queue, Vendor};
 
 /// One holder's shared event.
 pub struct SharedEvent {
@@ -56,45 +47,4 @@ unsafe impl<D: Vendor> driver::SharedEvent<D> for SharedEvent {
             _ => Event::of_signal(signal),
         })
     }
-}
-
-/// A device's words of pinned memory that no stream waits for. They last as long as the process.
-///
-/// A stream waits for a word's next value. Words only count up, so one that has been raised can be
-/// used again before that stream has seen it.
-#[derive(Default)]
-pub struct Gates(Mutex<Vec<&'static AtomicU32>>);
-
-fn take_gate(gpu: Device) -> Result<&'static AtomicU32> {
-    loop {
-        if let Some(gate) = gpu.gates.0.lock().pop() {
-            return Ok(gate);
-        }
-        let words = gpu.api.allocate(UsmType::HOST, size_of::<[AtomicU32; GATES]>())?;
-        // SAFETY: the memory is new, aligned and never freed, and a gate may start at any value.
-        gpu.gates.0.lock().extend(unsafe { &*(words as *const [AtomicU32; GATES]) });
-    }
-}
-
-/// Holds a stream's later work back until a signal is over. Its device is expected to be current.
-#[cold]
-pub fn follow(stream: &Stream, signal: Signal) -> Result {
-    let gpu = stream.gpu;
-    if signal.is_over()? {
-        return Ok(());
-    }
-    if !gpu.about.features.word_waits {
-        return stream.call_host(move || drop(signal.wait()));
-    }
-    workers::start()?;
-    let gate = take_gate(gpu)?;
-    let open = gate.load(SeqCst).wrapping_add(1);
-    // A thread of its own, since one that polls the driver may be stuck behind the stream.
-    workers::run(Box::new(move || {
-        let _ = signal.wait();
-        gate.store(open, SeqCst);
-        gpu.gates.0.lock().push(gate);
-    }));
-    // SAFETY: the stream is live, and the word is pinned for good.
-    unsafe { gpu.api.follow_word(stream.handle, gate.as_ptr() as usize, open) }
 }

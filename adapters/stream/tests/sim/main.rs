@@ -2,12 +2,14 @@
 
 #[macro_use]
 mod rig;
+mod graphs;
 
 use std::{ffi::c_void, ptr::NonNull, sync::mpsc, time::Duration};
 
 use unirt_runtime::{
     Result,
-    driver::{Argument, Command, Event as _, Native, Place, Range},
+    driver::{Argument, Command, Event as _, Native, Place, Queue, Range, SharedEvent},
+    support::signals::Signals,
     ur_api::{EventStatus, QueueFlags, Status, UsmType},
 };
 use unirt_stream::Vendor;
@@ -16,14 +18,25 @@ use crate::rig::Bench;
 
 on_both! {
     a_native_kernel_takes_local_arguments_and_the_global_offset_as_sycl_passes_them,
+    a_native_kernel_has_its_scratch_memory_before_its_local_arguments,
     a_native_launch_that_cannot_be_right_is_refused,
     untouched_shared_usm_counts_against_free_memory,
     a_call_leaves_the_current_device_as_it_was,
     an_exposed_event_is_never_recorded_again,
     a_host_task_may_free_memory_and_wait_for_a_callback,
+    a_stream_waits_for_the_signal_of_another_holder,
 }
 
 const IN_ORDER: QueueFlags = QueueFlags(0);
+
+const ONE_ITEM: Range = Range {
+    dimensions: 2,
+    offset: [0; 3],
+    global: [1; 3],
+    local: Some([1; 3]),
+    cooperative: false,
+    scratch: 0,
+};
 
 /// Writes where its local arguments are, and its global offset.
 const REPORT: &str = r#"
@@ -37,22 +50,14 @@ const REPORT: &str = r#"
     }
 "#;
 
-/// What [`REPORT`] writes, with groups of one work-item.
+/// What [`REPORT`] writes.
 fn report<D: Vendor>(
     bench: &Bench<D>,
-    [offset, global]: [[usize; 3]; 2],
+    range: &Range,
     [first, second]: [Argument<D>; 2],
 ) -> Result<[u32; 4]> {
     let (queue, kernel) = (bench.queue(0, IN_ORDER)?, bench.kernel(REPORT, c"report")?);
     let out = bench.allocate(UsmType::HOST, 16)?;
-    let range = &Range {
-        dimensions: 2,
-        offset,
-        global,
-        local: Some([1; 3]),
-        cooperative: false,
-        scratch: 0,
-    };
     let arguments = &[Argument::Pointer(out.as_ptr()), first, second];
     let done = bench.submit(&queue, Command::Launch { kernel: &kernel, range, arguments }, &[]);
     // SAFETY: the kernel has written that much.
@@ -64,19 +69,29 @@ fn a_native_kernel_takes_local_arguments_and_the_global_offset_as_sycl_passes_th
     bench: &Bench<D>,
 ) -> Result {
     let locals = |sizes: [usize; 2]| sizes.map(Argument::Local);
-    assert_eq!(report(bench, [[0; 3], [1; 3]], locals([3, 24]))?, [0, 8, 0, 0]);
+    assert_eq!(report(bench, &ONE_ITEM, locals([3, 24]))?, [0, 8, 0, 0]);
+    let shifted = &Range { offset: [5, 7, 0], ..ONE_ITEM };
     // That is more than CUDA gives unasked.
-    assert_eq!(report(bench, [[5, 7, 0], [1; 3]], locals([3, 60 << 10]))?, [0, 128, 5, 7]);
+    assert_eq!(report(bench, shifted, locals([3, 60 << 10]))?, [0, 128, 5, 7]);
+    Ok(())
+}
+
+fn a_native_kernel_has_its_scratch_memory_before_its_local_arguments<D: Vendor>(
+    bench: &Bench<D>,
+) -> Result {
+    let range = &Range { scratch: 100, ..ONE_ITEM };
+    assert_eq!(report(bench, range, [8, 8].map(Argument::Local))?, [104, 112, 0, 0]);
     Ok(())
 }
 
 fn a_native_launch_that_cannot_be_right_is_refused<D: Vendor>(bench: &Bench<D>) -> Result {
-    let refusal = |range, first| report(bench, range, [first, Argument::Local(4)]).unwrap_err();
+    let huge = [1 << 32, 1, 1];
+    let refusal = |range: &_, first| report(bench, range, [first, Argument::Local(4)]).unwrap_err();
     for (error, cause) in [
-        (refusal([[1 << 32, 0, 0], [1; 3]], Argument::Local(4)), "offset of 32 bits"),
-        (refusal([[0; 3], [1 << 32, 1, 1]], Argument::Local(4)), "as one grid"),
-        (refusal([[0; 3], [1; 3]], Argument::Local(1 << 20)), "bytes of local memory"),
-        (refusal([[0; 3], [1; 3]], Argument::Native), "is missing"),
+        (refusal(&Range { offset: huge, ..ONE_ITEM }, Argument::Local(4)), "offset of 32 bits"),
+        (refusal(&Range { global: huge, ..ONE_ITEM }, Argument::Local(4)), "as one grid"),
+        (refusal(&ONE_ITEM, Argument::Local(1 << 20)), "bytes of local memory"),
+        (refusal(&ONE_ITEM, Argument::Native), "is missing"),
     ] {
         assert!(error.to_string().contains(cause), "{error}");
     }
@@ -144,4 +159,23 @@ fn a_host_task_may_free_memory_and_wait_for_a_callback<D: Vendor>(bench: &Bench<
         std::thread::sleep(Duration::from_millis(1));
     }
     panic!("the memory was never freed")
+}
+
+fn a_stream_waits_for_the_signal_of_another_holder<D: Vendor>(bench: &Bench<D>) -> Result {
+    let (queue, other) = (bench.queue(0, IN_ORDER)?, Signals::new()?);
+    let shared: Box<dyn SharedEvent<D>> = queue.open_shared_event(&other.export()?)?;
+    // The second round uses the first one's word again.
+    for _ in 0..2 {
+        let signal = other.begin()?;
+        let after = bench.submit(&queue, Command::Marker, &[&shared.latest(&queue)?])?;
+        std::thread::sleep(Duration::from_millis(20));
+        assert_ne!(after.status()?, EventStatus::COMPLETE);
+        signal.end();
+        after.wait()?;
+    }
+    shared.signal(&queue)?;
+    Queue::<D>::finish(&queue)?;
+    let seen = other.latest()?;
+    assert_eq!((seen.number(), seen.is_over()?), (3, true));
+    Ok(())
 }
