@@ -41,6 +41,7 @@ public:
 
   Launch launch;
   Function<void *> synchronize;
+  Function<void *, void *> launch_graph;
 
   // Takes the first device. unirt must have built a program for it.
   explicit Vendor(const std::string &adapter) : is_cuda(adapter == "cuda") {
@@ -113,6 +114,33 @@ public:
     call("cuModuleGetFunction", "hipModuleGetFunction", &kernel, module, name);
     return kernel;
   }
+
+  // An executable graph that runs one work-group of a kernel so many times, each after the last.
+  void *chain(void *kernel, unsigned items, void **arguments, int length) {
+    struct {
+      void *kernel;
+      unsigned grid[3], group[3], local_memory;
+      void **arguments, **extra, *library_kernel, *context;
+    } cuda = {kernel, {1, 1, 1}, {items, 1, 1}, 0, arguments, nullptr, nullptr, nullptr};
+    struct {
+      unsigned group[3];
+      void **extra, *kernel;
+      unsigned grid[3];
+      void **arguments;
+      unsigned local_memory;
+    } hip = {{items, 1, 1}, nullptr, kernel, {1, 1, 1}, arguments, 0};
+
+    void *graph, *executable, *node = nullptr;
+    call("cuGraphCreate", "hipGraphCreate", &graph, 0);
+    for (int i = 0; i < length; i++) {
+      void *last = node;
+      call("cuGraphAddKernelNode_v2", "hipGraphAddKernelNode", &node, graph, last ? &last : nullptr,
+           size_t(last != nullptr), is_cuda ? static_cast<void *>(&cuda) : &hip);
+    }
+    call("cuGraphInstantiateWithFlags", "hipGraphInstantiateWithFlags", &executable, graph, 0ULL);
+    find(launch_graph, "cuGraphLaunch", "hipGraphLaunch");
+    return executable;
+  }
 };
 
 // The seconds that unirt and the vendor took in each round, and the ratios. Each list is sorted.
@@ -134,14 +162,18 @@ inline Rounds take_turns(int rounds, std::function<double()> unirt, std::functio
   return {ours, theirs, ratios};
 }
 
+// The limit of a ratio that is only reported.
+constexpr double NO_LIMIT = 0;
+
 // Likewise, and prints a row of a table. Returns whether the median ratio is at most `limit`.
 inline bool compare(const char *name, double limit, int rounds, std::function<double()> unirt,
                     std::function<double()> vendor) {
   const auto [ours, theirs, ratios] = take_turns(rounds, unirt, vendor);
   const double ratio = ratios[rounds / 2];
-  std::printf("| %s | %.2f | %.2f | %.3f | %.3f to %.3f | %.3f | %s |\n", name, ours[rounds / 2] * 1e6,
-              theirs[rounds / 2] * 1e6, ratio, ratios[rounds / 4], ratios[rounds * 3 / 4], limit,
-              ratio <= limit ? "met" : "MISSED");
+  std::printf("| %s | %.2f | %.2f | %.3f | %.3f to %.3f | ", name, ours[rounds / 2] * 1e6,
+              theirs[rounds / 2] * 1e6, ratio, ratios[rounds / 4], ratios[rounds * 3 / 4]);
+  if (limit == NO_LIMIT) return std::puts("| |"), true;
+  std::printf("%.3f | %s |\n", limit, ratio <= limit ? "met" : "MISSED");
   return ratio <= limit;
 }
 

@@ -2,10 +2,10 @@
 //! that machine.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use unirt_kits::{Images, Kit, compile_sycl, compile_sycl_for, run};
 
 use crate::{dist, workspace};
@@ -16,14 +16,32 @@ const NATIVE: &[&str] = &["tiled_gemm", "index_spaces", "device_globals"];
 /// What the SYCL programs load from oneAPI.
 const LIBRARIES: &[&str] = &["libsycl.so.8", "libstdc++.so.6", "libgcc_s.so.1"];
 
+/// The parts that `check` runs. The name of a SYCL program is a part too: `programs`, cut down.
+const PARTS: &[&str] = &["suite", "programs", "speed", "vulkan"];
+
 /// Fills `out`, whose script `check` then runs these parts, or all if none is named.
 pub fn pack(out: &Path, parts: &[String]) -> Result<()> {
+    let programs = programs()?;
+    for part in parts {
+        let exists = PARTS.contains(&&**part) || programs.iter().any(|(name, _)| name == part);
+        ensure!(exists, "there is no part {part:?}: name a SYCL program, or one of {PARTS:?}");
+    }
     let wants = |part: &str| parts.is_empty() || parts.iter().any(|named| named == part);
     dist::build(out)?;
     add(out, &workspace::root().join("e2e/gpu/check"), "")?;
     add(out, &workspace::root().join("examples/c/saxpy.spv"), "bench")?;
-    if wants("programs") || wants("speed") {
-        pack_sycl(out)?;
+    let chosen =
+        Vec::from_iter(programs.iter().filter(|(name, _)| wants("programs") || wants(name)));
+    for (name, source) in &chosen {
+        pack_program(out, name, source)?;
+    }
+    if wants("speed") {
+        let kernels = workspace::root().join("bench/gpu/kernels.cpp");
+        add(out, &compile_sycl_for(&kernels, Images::FusedSpirv)?, "bench")?;
+        compile_benchmark(out, "calls")?;
+    }
+    if wants("speed") || !chosen.is_empty() {
+        pack_libsycl(out)?;
     }
     if wants("vulkan") {
         pack_vulkan(out)?;
@@ -31,30 +49,37 @@ pub fn pack(out: &Path, parts: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// The name and source of each SYCL program.
+fn programs() -> Result<Vec<(String, PathBuf)>> {
+    let (root, mut programs) = (workspace::root(), Vec::new());
+    for entry in fs::read_dir(root.join("e2e/sycl"))?.chain(fs::read_dir(root.join("e2e/gpu"))?) {
+        let entry = entry?;
+        if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".cpp") {
+            programs.push((name.into(), entry.path()));
+        }
+    }
+    Ok(programs)
+}
+
 /// Copies a file to a folder of the pack.
 fn add(out: &Path, file: &Path, folder: &str) -> Result<()> {
     dist::copy(file, &out.join(folder).join(file.file_name().context("it is no file")?))
 }
 
-fn pack_sycl(out: &Path) -> Result<()> {
-    let root = workspace::root();
-    for entry in fs::read_dir(root.join("e2e/sycl"))?.chain(fs::read_dir(root.join("e2e/gpu"))?) {
-        let source = entry?.path();
-        if source.extension().is_some_and(|end| end == "cpp") {
-            add(out, &compile_sycl(&source)?, "spir64")?;
-        }
+fn pack_program(out: &Path, name: &str, source: &Path) -> Result<()> {
+    add(out, &compile_sycl(source)?, "spir64")?;
+    if NATIVE.contains(&name) {
+        add(out, &compile_sycl_for(source, Images::Nvidia)?, "cuda")?;
+        add(out, &compile_sycl_for(source, Images::Amd)?, "hip")?;
     }
-    for name in NATIVE {
-        let source = root.join(format!("e2e/sycl/{name}.cpp"));
-        add(out, &compile_sycl_for(&source, Images::Nvidia)?, "cuda")?;
-        add(out, &compile_sycl_for(&source, Images::Amd)?, "hip")?;
-    }
+    Ok(())
+}
+
+fn pack_libsycl(out: &Path) -> Result<()> {
     for name in LIBRARIES {
         add(out, &Kit::Icpx.install()?.join("lib").join(name), "libsycl")?;
     }
-    add(out, &Kit::Basics.install()?.join("lib/libOpenCL.so.1"), "libsycl")?;
-    add(out, &compile_sycl_for(&root.join("bench/gpu/kernels.cpp"), Images::FusedSpirv)?, "bench")?;
-    compile_benchmark(out, "calls")
+    add(out, &Kit::Basics.install()?.join("lib/libOpenCL.so.1"), "libsycl")
 }
 
 fn pack_vulkan(out: &Path) -> Result<()> {
