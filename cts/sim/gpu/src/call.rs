@@ -134,8 +134,9 @@ pub fn call<T>(
         let answer = body().inspect_err(report)?;
         // It has taken effect all the same, so that a leak can be told from a late release.
         if SHUT_DOWN.load(Relaxed) && ends_work() { Err(Code::ShutDown.into()) } else { Ok(answer) }
-    } else if ends_work() {
+    } else if ends_work() && !is(&["Unmap", "AddressFree"]) {
         // A driver fails these for work that went wrong, when there is no more to wait for or hold.
+        // Addresses are different: they stay the caller's, who can try again.
         body().inspect_err(report).and(Err(Code::Unknown.into()))
     } else if is(&["Alloc", "Malloc", "Create"]) {
         Err(Code::OutOfMemory.into())
