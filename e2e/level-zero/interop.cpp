@@ -40,6 +40,13 @@ struct KernelDescriptor {
   uint32_t flags = 0;
   const char *name = nullptr;
 };
+struct ImageDescriptor {
+  uint32_t type = 0x13;
+  const void *next = nullptr;
+  uint32_t written_by_kernels = 1, flat = 2, four_words = 8, as_signed = 1, order[4] = {0, 1, 2, 3};
+  uint64_t width = 0;
+  uint32_t height = 0, depth = 1, layers = 0, levels = 0;
+};
 
 class Scale;
 
@@ -91,6 +98,51 @@ static void level_zero_uses_sycl_objects(const sycl::device &device) {
   call("zeEventHostSynchronize", sycl::get_native<backend>(filled), forever);
   CHECK(x[0] == 7 && x[n - 1] == 7);
   sycl::free(x, q);
+}
+
+static void a_graph_runs_native_commands_in_their_places(const sycl::device &device) {
+  sycl::queue q{device, sycl::property::queue::in_order{}};
+  int *x = sycl::malloc_host<int>(2 * n, q), *sums = x + n;
+  q.fill(x, 0, 2 * n).wait();
+  {
+    sycl::ext::oneapi::experimental::command_graph graph{q};
+    graph.begin_recording(q);
+    for (const int value : {3, 4}) {
+      q.submit([&](sycl::handler &h) {
+        h.ext_codeplay_enqueue_native_command([=](sycl::interop_handle native) {
+          fill(native.ext_codeplay_get_native_graph<backend>(), x, value, nullptr);
+        });
+      });
+      q.parallel_for(n, [=](sycl::id<1> i) { sums[i] = 10 * sums[i] + x[i]; });
+    }
+    graph.end_recording();
+    const auto runnable = graph.finalize();
+    for (int run = 0; run < 3; ++run) q.ext_oneapi_graph(runnable);
+    q.wait();
+  }
+  CHECK(sums[0] == 343434 && sums[n - 1] == 343434);
+  sycl::free(x, q);
+}
+
+static void sycl_writes_a_level_zero_image(const sycl::device &device, ownership owner) {
+  sycl::queue q{device};
+  const auto context = q.get_context();
+  const ImageDescriptor description{.width = 4, .height = 3};
+  ze_image_handle_t handle;
+  call("zeImageCreate", sycl::get_native<backend>(context), sycl::get_native<backend>(device),
+       &description, &handle);
+  {
+    constexpr auto order = sycl::image_channel_order::rgba;
+    constexpr auto type = sycl::image_channel_type::signed_int32;
+    auto image = sycl::make_image<backend, 2>({handle, order, type, {4, 3}, owner}, context, {});
+    q.submit([&](sycl::handler &h) {
+      const auto pixels = image.get_access<sycl::int4, sycl::access::mode::write>(h);
+      h.single_task([=] { pixels.write(sycl::int2{3, 2}, sycl::int4{5, 6, 7, 8}); });
+    });
+    const auto pixel = image.get_access<sycl::int4, sycl::access::mode::read>().read(sycl::int2{3, 2});
+    CHECK(pixel.x() == 5 && pixel.w() == 8);
+  }
+  if (owner == ownership::keep) call("zeImageDestroy", handle);
 }
 
 // The binary of `Scale`, from the module behind a SYCL bundle.
@@ -173,7 +225,10 @@ int main() {
   const sycl::device device;
   NEEDS(device.get_backend() == backend);
   level_zero_uses_sycl_objects(device);
-  sycl_uses_level_zero_objects(device, ownership::keep);
-  sycl_uses_level_zero_objects(device, ownership::transfer);
+  a_graph_runs_native_commands_in_their_places(device);
+  for (const auto owner : {ownership::keep, ownership::transfer}) {
+    sycl_uses_level_zero_objects(device, owner);
+    sycl_writes_a_level_zero_image(device, owner);
+  }
   std::puts("ok interop");
 }

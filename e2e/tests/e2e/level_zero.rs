@@ -55,6 +55,7 @@ pub fn tests() -> Result<Vec<Trial>> {
     let mut tests = Vec::from(tests! { "level-zero", ():
         dpnp_sums_and_sorts_with_our_adapter_as_a_plug_in,
         native_handles_work_both_ways,
+        virtual_memory_works_without_the_lifetime_check,
         our_loader_runs_intels_2026_2_adapter,
         it_is_the_default_and_works_with_native_cpu_in_one_process,
         the_validation_layers_refusals_and_leaks_fail_a_test,
@@ -81,7 +82,7 @@ pub fn tests() -> Result<Vec<Trial>> {
             tests.push(trial.with_ignored_flag(nightly));
         };
         add("no-extensions", passes_without_extensions);
-        if name != "multi_device" {
+        if suits_intels(&name) {
             add("intel", |name, scratch| passes_on_intels(Adapter::Intel, name, scratch));
             add("intel-v2", |name, scratch| passes_on_intels(Adapter::IntelV2, name, scratch));
         }
@@ -93,6 +94,12 @@ fn programs() -> Result<Vec<String>> {
     let mut names = sycl::program_names()?;
     names.retain(|name| !UNSUPPORTED.contains(&(RIG, name)));
     Ok(names)
+}
+
+/// In graphs, Intel's first adapter signals from the host events that only devices see, and its
+/// second signals events again with no reset. The simulation forbids both.
+fn suits_intels(name: &str) -> bool {
+    name != "multi_device" && !name.starts_with("graph_")
 }
 
 fn own_program(name: &str) -> Result<PathBuf> {
@@ -140,6 +147,20 @@ fn passes_on_intels(adapter: Adapter, name: &str, scratch: &Path) -> Result<()> 
 fn native_handles_work_both_ways(scratch: &Path) -> Result<()> {
     let mut command = Adapter::Ours.command(&own_program("interop")?, scratch)?;
     passes_cleanly(&mut command, "interop", scratch).map(drop)
+}
+
+/// The check refuses to destroy physical memory, so under it the adapter has none.
+fn virtual_memory_works_without_the_lifetime_check(scratch: &Path) -> Result<()> {
+    const CHECK: &str = "ZE_ENABLE_HANDLE_LIFETIME";
+    let mut command = Adapter::Ours.command(&program("virtual_memory")?, scratch)?;
+    passes_cleanly(command.env_remove(CHECK), "virtual_memory", scratch)?;
+
+    let mut suite = isolated(dist::folder()?.join("bin/unirt-cts"), scratch);
+    RIG.apply(suite.arg("virtual_memory::"))?;
+    let (outcome, report) = reported(suite.env_remove(CHECK), scratch)?;
+    outcome.exits_with(0)?;
+    ensure!(report.calls.contains_key("zePhysicalMemDestroy"), "the suite had no virtual memory");
+    report.check()
 }
 
 fn it_is_the_default_and_works_with_native_cpu_in_one_process(scratch: &Path) -> Result<()> {
@@ -210,7 +231,7 @@ fn a_launch_takes_no_more_driver_calls_than_intels(way: [&str; 3], scratch: &Pat
 }
 
 fn whole_programs_take_no_more_driver_calls_than_intels(scratch: &Path) -> Result<()> {
-    let names = programs()?.into_iter().filter(|name| name != "multi_device");
+    let names = programs()?.into_iter().filter(|name| suits_intels(name));
     let verdicts = names.map(|name| {
         compare(&name, |adapter| Ok(adapter.count_calls(&program(&name)?, &[], scratch)? as f64))
     });
