@@ -8,6 +8,7 @@ use unirt_il::Param;
 use self::sealed::{Describe, DescribeAll};
 use crate::{
     Error, Queue, Result,
+    image::{Image, Pixel, Sampler},
     memory::{Kind, Memory, Place, Reach, Usm, View, ViewMut},
     raw::*,
 };
@@ -20,6 +21,7 @@ use crate::{
 /// | A pointer that is only read through | `&`[`Memory`], or a [`View`] of USM |
 /// | A pointer that is written through | `&mut` [`Memory`], or a [`ViewMut`] of USM |
 /// | A pointer to local memory | [`Local`] |
+/// | An image or a sampler | `&`[`Image`] to read, `&mut` to write; `&`[`Sampler`] |
 ///
 /// A shader's storage buffer is a pointer. Its length runs to the end of the [`Memory`], even if a
 /// view that ends earlier is passed.
@@ -54,6 +56,9 @@ mod sealed {
 
         /// Readies the argument for a launch on `queue`. The result may point into `self`.
         fn describe(&mut self, queue: &Queue) -> Result<ExpKernelArgProperties>;
+
+        /// The id of the memory that it borrows, and whether that may be written.
+        fn lent(&self) -> Option<(u64, bool)>;
     }
 
     pub trait DescribeAll {
@@ -61,6 +66,8 @@ mod sealed {
 
         /// Likewise, for each.
         fn describe(&mut self, queue: &Queue) -> Result<impl AsRef<[ExpKernelArgProperties]>>;
+
+        fn lent(&self) -> impl AsRef<[Option<(u64, bool)>]>;
     }
 }
 
@@ -134,8 +141,11 @@ fn memory(place: Place, flags: MemFlags) -> ExpKernelArgProperties {
 }
 
 macro_rules! describe {
-    ($([$($generics:tt)*] $type:ty: $shape:ident = |$arg:ident, $queue:pat_param| $body:expr;)*) => {
-        $(impl<T: Pod, $($generics)*> Describe for $type {
+    ($(
+        [$($generics:tt)*] $type:ty: $shape:ident = |$arg:ident, $queue:pat_param| $body:expr
+        $(, lends $lent:expr)?;
+    )*) => {
+        $(impl<$($generics)*> Describe for $type {
             const SHAPE: Shape = Shape::$shape;
 
             #[inline(always)]
@@ -143,29 +153,45 @@ macro_rules! describe {
                 let $arg = self;
                 Ok($body)
             }
+
+            fn lent(&self) -> Option<(u64, bool)> {
+                None$(.or({ let $arg = self; Some($lent) }))?
+            }
         })*
     };
 }
 describe! {
-    [] T: VALUE = |value, _| {
+    [T: Pod] T: VALUE = |value, _| {
         let value = ExpKernelArgValue { value: ptr::from_ref(value).cast() };
         argument(ExpKernelArgType::VALUE, size_of::<T>(), value)
     };
-    [] Local<T>: NEITHER = |local, _| {
+    [T: Pod] Local<T>: NEITHER = |local, _| {
         argument(ExpKernelArgType::LOCAL, local.0, ExpKernelArgValue { value: ptr::null() })
     };
-    [K: Kind] &Memory<T, K>: MEMORY = |whole, queue| {
+    [] &Sampler: NEITHER = |sampler, _| {
+        let value = ExpKernelArgValue { sampler: sampler.raw() };
+        argument(ExpKernelArgType::SAMPLER, size_of::<SamplerHandle>(), value)
+    };
+    [T: Pod, K: Kind] &Memory<T, K>: MEMORY = |whole, queue| {
         memory(View::from(*whole).read_on(queue, Reach::Direct)?, MemFlags::READ_ONLY)
-    };
-    [K: Kind] &mut Memory<T, K>: MEMORY = |whole, queue| {
+    }, lends (whole.users.id, false);
+    [T: Pod, K: Kind] &mut Memory<T, K>: MEMORY = |whole, queue| {
         memory(ViewMut::from(&mut **whole).write_on(queue, Reach::Direct)?, MemFlags::READ_WRITE)
-    };
-    [K: Usm] View<'_, T, K>: MEMORY = |part, queue| {
+    }, lends (whole.users.id, true);
+    [T: Pod, K: Usm] View<'_, T, K>: MEMORY = |part, queue| {
         memory(part.read_on(queue, Reach::Direct)?, MemFlags::READ_ONLY)
-    };
-    [K: Usm] ViewMut<'_, T, K>: MEMORY = |part, queue| {
+    }, lends (part.id(), false);
+    [T: Pod, K: Usm] ViewMut<'_, T, K>: MEMORY = |part, queue| {
         memory(part.write_on(queue, Reach::Direct)?, MemFlags::READ_WRITE)
-    };
+    }, lends (part.id(), true);
+    [P: Pixel] &Image<P>: NEITHER = |image, queue| {
+        image.users.read_on(queue, Reach::Direct)?;
+        memory(Place::Buffer(image.raw(), 0), MemFlags::READ_ONLY)
+    }, lends (image.users.id, false);
+    [P: Pixel] &mut Image<P>: NEITHER = |image, queue| {
+        image.users.write_on(queue, Reach::Direct)?;
+        memory(Place::Buffer(image.raw(), 0), MemFlags::READ_WRITE)
+    }, lends (image.users.id, true);
 }
 
 /// Implements `DescribeAll` for the tuple in brackets, and for each longer one.
@@ -177,6 +203,10 @@ macro_rules! tuples {
             #[inline(always)]
             fn describe(&mut self, _queue: &Queue) -> Result<impl AsRef<[ExpKernelArgProperties]>> {
                 Ok([$(ExpKernelArgProperties { index: $index, ..self.$index.describe(_queue)? }),*])
+            }
+
+            fn lent(&self) -> impl AsRef<[Option<(u64, bool)>]> {
+                [$(self.$index.lent()),*]
             }
         }
     };

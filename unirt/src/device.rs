@@ -66,6 +66,16 @@ pub struct Properties {
     pub has_host_usm: bool,
     /// Whether it has [`SharedUsm`](crate::SharedUsm).
     pub has_shared_usm: bool,
+    /// Whether it has [`Image`](crate::Image)s.
+    pub has_images: bool,
+    /// Whether its memory can be [`growable`](crate::DeviceUsm::growable).
+    pub has_virtual_memory: bool,
+    /// Whether it can [`share`](crate::DeviceUsm::share) memory with another process.
+    pub has_ipc_memory: bool,
+    /// Whether its queues can [`run_on_host`](crate::Queue::run_on_host).
+    pub has_host_tasks: bool,
+    /// Whether a [cooperative](crate::NdRange::cooperative) launch can have several work-groups.
+    pub has_cooperative_launch: bool,
 }
 
 impl Device {
@@ -192,6 +202,7 @@ impl Properties {
         // SAFETY: the device is live.
         let get = |name| unsafe { query(device.get(), name) };
         let has = |name| get(name).number().is_ok_and(|flags: u32| flags != 0);
+        let claims = |name| get(name).number().is_ok_and(|answer: u8| answer != 0);
         let formats = get(DeviceInfo::IL_VERSION).text().unwrap_or_default();
         let takes = |format| formats.split_whitespace().any(|it| it.starts_with(format));
         Ok(Self {
@@ -217,6 +228,13 @@ impl Properties {
             has_device_usm: has(DeviceInfo::USM_DEVICE_SUPPORT),
             has_host_usm: has(DeviceInfo::USM_HOST_SUPPORT),
             has_shared_usm: has(DeviceInfo::USM_SINGLE_SHARED_SUPPORT),
+            has_images: claims(DeviceInfo::IMAGE_SUPPORT),
+            has_virtual_memory: claims(DeviceInfo::VIRTUAL_MEMORY_SUPPORT),
+            has_ipc_memory: claims(DeviceInfo::IPC_MEMORY_SUPPORT_EXP),
+            has_host_tasks: claims(DeviceInfo::ENQUEUE_HOST_TASK_SUPPORT_EXP),
+            has_cooperative_launch: get(DeviceInfo::KERNEL_LAUNCH_CAPABILITIES)
+                .number()
+                .is_ok_and(|kinds: u32| kinds & KernelLaunchPropertiesFlags::COOPERATIVE.0 != 0),
         })
     }
 }

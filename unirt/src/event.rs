@@ -52,8 +52,8 @@ impl Event {
     }
 
     /// Waits for both events, and gives the time between them on the device's clock, or zero if
-    /// `earlier` is later. Both must be of one device's queues, with
-    /// [profiling](crate::QueueBuilder::profiling).
+    /// `earlier` is later. Both must be of one device, and be
+    /// [timestamps](crate::Queue::timestamp) or of queues that [profile](crate::QueueBuilder::profiling).
     pub fn duration_since(&self, earlier: &Self) -> Result<Duration> {
         Ok(Duration::from_nanos(self.end()?.saturating_sub(earlier.end()?)))
     }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use crate::{Result, error::check, raw::*};
 
-/// A handle whose references are counted.
+/// A handle that its owner gives back with one call.
 pub(crate) trait Counted: Handle {
     const RELEASE: unsafe extern "C" fn(Self) -> Status;
 }
@@ -20,7 +20,9 @@ macro_rules! counted {
 }
 counted!(
     ContextHandle: urContextRelease, DeviceHandle: urDeviceRelease, EventHandle: urEventRelease,
-    KernelHandle: urKernelRelease, ProgramHandle: urProgramRelease, QueueHandle: urQueueRelease
+    KernelHandle: urKernelRelease, ProgramHandle: urProgramRelease, QueueHandle: urQueueRelease,
+    ExpGraphHandle: urGraphDestroyExp, ExpExecutableGraphHandle: urGraphExecutableGraphDestroyExp,
+    PhysicalMemHandle: urPhysicalMemRelease, SamplerHandle: urSamplerRelease
 );
 
 /// One reference to an object. The object keeps its parents alive.

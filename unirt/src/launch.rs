@@ -13,13 +13,14 @@ pub struct NdRange<const D: usize> {
     size: [usize; D],
     group: Option<[usize; D]>,
     offset: Option<[usize; D]>,
+    cooperative: bool,
 }
 
 impl<const D: usize> NdRange<D> {
     /// So many work-items along each dimension. A launch refuses a size of 0.
     pub const fn new(size: [usize; D]) -> Self {
         const { assert!(1 <= D && D <= 3, "a range has 1, 2 or 3 dimensions") };
-        Self { size, group: None, offset: None }
+        Self { size, group: None, offset: None, cooperative: false }
     }
 
     /// Sets the size of a work-group, which must divide the range.
@@ -30,6 +31,12 @@ impl<const D: usize> NdRange<D> {
     /// Sets the first global id.
     pub const fn offset(self, offset: [usize; D]) -> Self {
         Self { offset: Some(offset), ..self }
+    }
+
+    /// Has all work-groups run at once, so that they may wait for each other. A launch refuses more
+    /// than [`Kernel::max_cooperative_groups`].
+    pub const fn cooperative(self) -> Self {
+        Self { cooperative: true, ..self }
     }
 }
 
@@ -72,6 +79,10 @@ impl Queue {
         let optional = |it: &Option<[usize; D]>| it.as_ref().map_or(ptr::null(), |it| it.as_ptr());
         let args = args.describe(self)?;
         let args = args.as_ref();
+        let together = range.cooperative.then(|| KernelLaunchExtProperties {
+            flags: KernelLaunchFlags::COOPERATIVE,
+            ..Default::default()
+        });
         // SAFETY: the handles are live, each list has the length given, and values are copied
         // before the call returns. The memory knows of this queue, and the caller vouches for what
         // the kernel does with it.
@@ -85,7 +96,7 @@ impl Queue {
                 optional(&range.group),
                 args.len() as u32,
                 if args.is_empty() { ptr::null() } else { args.as_ptr() },
-                ptr::null(),
+                together.as_ref().map_or(ptr::null(), ptr::from_ref),
                 0,
                 ptr::null(),
                 ptr::null_mut(),

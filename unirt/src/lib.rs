@@ -18,7 +18,8 @@
 //!
 //! Commands run in the background, yet act as if each had ended before the next began: [`Memory`]
 //! knows which queues use it, and whoever comes later waits. What a kernel does cannot be checked,
-//! so [`Queue::launch`] is `unsafe`. Nothing else is, outside [`raw`].
+//! so [`Queue::launch`] is `unsafe`, as is opening another process's memory. Nothing else is,
+//! outside [`raw`].
 //!
 //! Each adapter is linked in by a cargo feature: `cuda`, `hip`, `level-zero`, `native-cpu`,
 //! `opencl` and `vulkan`. All are on by default, and each looks for its driver when the program
@@ -29,7 +30,9 @@ mod context;
 mod device;
 mod error;
 mod event;
+mod graph;
 mod handle;
+pub mod image;
 mod launch;
 pub mod memory;
 mod program;
@@ -51,6 +54,8 @@ pub use self::{
     device::{Device, DeviceKind, Properties},
     error::{Error, ErrorKind, Result},
     event::{Event, EventFuture},
+    graph::{Graph, Recorder},
+    image::{Image, Sampler},
     launch::NdRange,
     memory::{Buffer, DeviceUsm, HostUsm, Memory, SharedUsm},
     program::{Kernel, Program, ProgramBuilder},

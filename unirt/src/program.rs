@@ -177,6 +177,27 @@ impl Kernel {
         most.number()
     }
 
+    /// How many work-groups a [cooperative](crate::NdRange::cooperative) launch can have on a
+    /// device, when each has `items` work-items and its arguments take `local` bytes of local memory.
+    pub fn max_cooperative_groups(
+        &self,
+        device: &Device,
+        items: usize,
+        local: usize,
+    ) -> Result<u32> {
+        // SAFETY: the handles are live, and there is one size for one dimension.
+        output(0, |most| unsafe {
+            urKernelSuggestMaxCooperativeGroupCount(
+                self.raw(),
+                device.raw(),
+                1,
+                &items,
+                local,
+                most,
+            )
+        })
+    }
+
     /// Its handle in the [C API](crate::raw).
     #[inline]
     pub fn raw(&self) -> KernelHandle {

@@ -1,10 +1,18 @@
 //! Queues, and ordering one after another. `launch` and `transfer` have their commands.
 
-use std::{ptr, sync::Arc};
+use std::{
+    mem,
+    panic::{AssertUnwindSafe, catch_unwind},
+    ptr,
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
 
 use crate::{
     Context, Device, Event, Result,
     error::check,
+    graph::Uses,
     handle::{Owned, output},
     raw::*,
 };
@@ -21,6 +29,8 @@ struct Shared {
     handle: Owned<QueueHandle>,
     context: Context,
     device: Device,
+    /// What its commands use, if it only records them.
+    recorded: Option<Mutex<Uses>>,
 }
 
 /// The settings of a new [`Queue`].
@@ -45,6 +55,10 @@ impl QueueBuilder {
 
     /// Makes the queue.
     pub fn build(self) -> Result<Queue> {
+        self.build_with(None)
+    }
+
+    fn build_with(self, recorded: Option<Mutex<Uses>>) -> Result<Queue> {
         let Self { device, context, profiling } = self;
         let context = context.map_or_else(|| Context::new([&device]), Ok)?;
         let flags = if profiling { QueueFlags::PROFILING_ENABLE } else { QueueFlags::EMPTY };
@@ -53,7 +67,7 @@ impl QueueBuilder {
         let handle = unsafe {
             Owned::create(|queue| urQueueCreate(context.raw(), device.raw(), &properties, queue))
         }?;
-        Ok(Queue(Arc::new(Shared { handle, context, device })))
+        Ok(Queue(Arc::new(Shared { handle, context, device, recorded })))
     }
 }
 
@@ -83,6 +97,35 @@ impl Queue {
         // SAFETY: the queue is live, and the call makes a reference.
         unsafe { Owned::create(|event| urEnqueueEventsWait(self.raw(), 0, ptr::null(), event)) }
             .map(Event::new)
+    }
+
+    /// Likewise, and the event notes the time even if the queue does not
+    /// [profile](QueueBuilder::profiling).
+    pub fn timestamp(&self) -> Result<Event> {
+        // SAFETY: the queue is live, and the call makes a reference.
+        let event = unsafe {
+            Owned::create(|it| {
+                urEnqueueTimestampRecordingExp(self.raw(), false, 0, ptr::null(), it)
+            })
+        };
+        event.map(Event::new)
+    }
+
+    /// Runs `task` on another thread, after the commands so far and before any later one. It must
+    /// not wait for this queue, nor drop memory that the queue uses. A panic ends only the task.
+    pub fn run_on_host<F: FnOnce() + Send + 'static>(&self, task: F) -> Result<()> {
+        unsafe extern "C" fn run<F: FnOnce()>(task: *mut c_void) {
+            // SAFETY: this is the box from below, and a task runs once.
+            let task = unsafe { Box::from_raw(task.cast::<F>()) };
+            let _ = catch_unwind(AssertUnwindSafe(task));
+        }
+        // A call that fails may still have submitted the task, so the box is never taken back.
+        let task = Box::into_raw(Box::new(task)).cast();
+        let (list, event) = (ptr::null(), ptr::null_mut());
+        // SAFETY: the queue is live, and so is `task` until it has run.
+        check(unsafe {
+            urEnqueueHostTaskExp(self.raw(), Some(run::<F>), task, ptr::null(), 0, list, event)
+        })
     }
 
     /// Holds later commands back until an event of the same context completes. It does not block.
@@ -116,6 +159,22 @@ impl Queue {
     pub fn native(&self) -> Result<NativeHandle> {
         // SAFETY: the queue is live, and the description may be null.
         output(0, |native| unsafe { urQueueGetNativeHandle(self.raw(), ptr::null_mut(), native) })
+    }
+
+    /// Another queue like it, for commands that are only recorded.
+    pub(crate) fn for_recording(&self) -> Result<Self> {
+        Self::builder(self.device()).context(self.context()).build_with(Some(Mutex::default()))
+    }
+
+    /// Notes a use of some memory if the queue only records, and tells whether it does.
+    pub(crate) fn records_use(&self, memory: u64, writes: bool) -> bool {
+        let note = |uses: &Mutex<Uses>| *uses.lock().entry(memory).or_default() |= writes;
+        self.0.recorded.as_ref().map(note).is_some()
+    }
+
+    /// The uses that it has noted.
+    pub(crate) fn take_uses(&self) -> Uses {
+        self.0.recorded.as_ref().map_or_else(Uses::new, |uses| mem::take(&mut uses.lock()))
     }
 
     /// A number that is not 0, and that no other living queue has.

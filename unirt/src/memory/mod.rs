@@ -1,6 +1,8 @@
 //! Typed memory that devices can use, in four kinds with one interface.
 
+mod growable;
 mod kind;
+mod ticket;
 mod users;
 mod view;
 
@@ -8,12 +10,16 @@ use std::{fmt, marker::PhantomData, ptr, slice};
 
 use bytemuck::Pod;
 
-use self::{kind::Class, users::Users};
+use self::{growable::Reservation, kind::Class};
 pub use self::{
     kind::{HostVisible, InBuffer, Kind, OnDevice, OnHost, Shared, Usm},
+    ticket::Ticket,
     view::{View, ViewMut},
 };
-pub(crate) use self::{users::Reach, view::Place};
+pub(crate) use self::{
+    users::{Reach, Users},
+    view::Place,
+};
 use crate::{Context, Device, Error, Queue, Result, error::require, handle::output, raw::*};
 
 /// Memory that moves to whichever device of its context uses it. Every device has this kind.
@@ -38,8 +44,17 @@ pub struct Memory<T: Pod, K: Kind> {
     /// The address, or a buffer's handle.
     start: *mut c_void,
     len: usize,
-    users: Users,
+    pub(crate) users: Users,
+    origin: Origin,
     marker: PhantomData<(T, K)>,
+}
+
+/// Where the bytes come from, which decides how they are given back.
+enum Origin {
+    Allocated,
+    Reserved(Box<Reservation>),
+    /// They are another process's.
+    Opened,
 }
 
 // SAFETY: it owns its elements as a `Vec` does, and any thread may use or free the allocation.
@@ -82,18 +97,24 @@ impl<T: Pod, K: Kind> Memory<T, K> {
 
     /// The caller writes all of it before anybody else sees it.
     fn uninitialised(queue: &Queue, len: usize) -> Result<Self> {
-        let size = len.checked_mul(size_of::<T>()).filter(|&size| size <= isize::MAX as usize);
-        let size = size.ok_or_else(|| {
-            let why = format!("{len} elements of {} bytes pass the end of memory", size_of::<T>());
-            Error::new(Status::ERROR_OUT_OF_RESOURCES, why)
-        })?;
         // The C API has no empty allocations.
-        let start = allocate(K::CLASS, queue, size.max(1), align_of::<T>())?;
+        let start = allocate(K::CLASS, queue, bytes_in::<T>(len)?.max(1), align_of::<T>())?;
+        Ok(Self::new(queue, start, len, Origin::Allocated))
+    }
+
+    fn new(queue: &Queue, start: *mut c_void, len: usize, origin: Origin) -> Self {
         let home =
             matches!(K::CLASS, Class::Device | Class::Shared).then(|| queue.device().clone());
         let users = Users::new(queue.context().clone(), home);
-        Ok(Self { start, len, users, marker: PhantomData })
+        Self { start, len, users, origin, marker: PhantomData }
     }
+}
+
+fn bytes_in<T>(len: usize) -> Result<usize> {
+    len.checked_mul(size_of::<T>()).filter(|&size| size <= isize::MAX as usize).ok_or_else(|| {
+        let why = format!("{len} elements of {} bytes pass the end of memory", size_of::<T>());
+        Error::new(Status::ERROR_OUT_OF_RESOURCES, why)
+    })
 }
 
 fn allocate(class: Class, queue: &Queue, size: usize, align: usize) -> Result<*mut c_void> {
@@ -164,8 +185,10 @@ impl<T: Pod, K: Kind> Drop for Memory<T, K> {
         if self.users.leave() {
             // SAFETY: the allocation is this one's, and no command uses it.
             unsafe {
-                match K::CLASS {
-                    Class::Buffer => urMemRelease(MemHandle(self.start)),
+                match (&self.origin, K::CLASS) {
+                    (Origin::Reserved(range), _) => range.free(self.context(), self.start),
+                    (Origin::Opened, _) => urIPCCloseMemHandleExp(self.context().raw(), self.start),
+                    (_, Class::Buffer) => urMemRelease(MemHandle(self.start)),
                     _ => urUSMFree(self.context().raw(), self.start),
                 }
             };

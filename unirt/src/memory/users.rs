@@ -5,7 +5,7 @@
 
 use std::{
     mem,
-    sync::atomic::{AtomicUsize, Ordering::*},
+    sync::atomic::{AtomicU64, AtomicUsize, Ordering::*},
 };
 
 use parking_lot::Mutex;
@@ -21,8 +21,10 @@ pub(crate) enum Reach {
     Copy,
 }
 
-pub(super) struct Users {
-    pub(super) context: Context,
+pub(crate) struct Users {
+    pub(crate) context: Context,
+    /// Unlike an address, it is never used again.
+    pub(crate) id: u64,
     /// The one device that can follow its addresses, if not all can.
     home: Option<Device>,
     /// The id of a queue among `queues` that may read with no more ado, or 0.
@@ -47,25 +49,27 @@ impl Queues {
 }
 
 impl Users {
-    pub(super) fn new(context: Context, home: Option<Device>) -> Self {
-        Self { context, home, ready_reader: 0.into(), queues: Mutex::default() }
+    pub(crate) fn new(context: Context, home: Option<Device>) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let id = MADE.fetch_add(1, Relaxed);
+        Self { context, id, home, ready_reader: 0.into(), queues: Mutex::default() }
     }
 
     /// Lets the next commands of `queue` read.
     #[inline]
-    pub(super) fn read_on(&self, queue: &Queue, reach: Reach) -> Result<()> {
+    pub(crate) fn read_on(&self, queue: &Queue, reach: Reach) -> Result<()> {
         if self.ready_reader.load(Acquire) == queue.id() { Ok(()) } else { self.add(queue, reach) }
     }
 
     /// Lets the next commands of `queue` read and write.
     #[inline]
-    pub(super) fn write_on(&mut self, queue: &Queue, reach: Reach) -> Result<()> {
+    pub(crate) fn write_on(&mut self, queue: &Queue, reach: Reach) -> Result<()> {
         let is_ready = self.queues.get_mut().ready_writer == queue.id();
         if is_ready { Ok(()) } else { self.hand_over(queue, reach) }
     }
 
     /// Waits until no queue writes.
-    pub(super) fn read_on_host(&self) -> Result<()> {
+    pub(crate) fn read_on_host(&self) -> Result<()> {
         // Nobody can write meanwhile, and other readers need not wait for the lock.
         let Some(writer) = self.queues.lock().writer.clone() else { return Ok(()) };
         writer.finish()?;
@@ -76,7 +80,7 @@ impl Users {
     }
 
     /// Waits until no queue reads or writes.
-    pub(super) fn write_on_host(&mut self) -> Result<()> {
+    pub(crate) fn write_on_host(&mut self) -> Result<()> {
         self.queues.get_mut().all().try_for_each(Queue::finish)?;
         *self.ready_reader.get_mut() = 0;
         *self.queues.get_mut() = Queues::default();
@@ -85,7 +89,7 @@ impl Users {
 
     /// Waits likewise, and tells whether the memory can be freed. If not, the context is leaked
     /// with it, since that would free it too.
-    pub(super) fn leave(&mut self) -> bool {
+    pub(crate) fn leave(&mut self) -> bool {
         let is_idle = self.queues.get_mut().all().all(Queue::drain);
         if !is_idle {
             mem::forget(self.context.clone());
@@ -96,6 +100,9 @@ impl Users {
     #[cold]
     fn add(&self, queue: &Queue, reach: Reach) -> Result<()> {
         let ready = self.admit(queue, reach)?;
+        if queue.records_use(self.id, false) {
+            return Ok(());
+        }
         let mut queues = self.queues.lock();
         if !queues.all().any(|user| user == queue) {
             queues.writer.iter().try_for_each(|writer| queue.follow(writer))?;
@@ -109,6 +116,9 @@ impl Users {
     #[cold]
     fn hand_over(&mut self, queue: &Queue, reach: Reach) -> Result<()> {
         let ready = self.admit(queue, reach)?;
+        if queue.records_use(self.id, true) {
+            return Ok(());
+        }
         let queues = self.queues.get_mut();
         queues.all().try_for_each(|user| queue.follow(user))?;
         *self.ready_reader.get_mut() = ready;

@@ -87,6 +87,10 @@ impl<T: Pod, K: Kind> View<'_, T, K> {
         self.len
     }
 
+    pub(crate) fn id(&self) -> u64 {
+        self.memory.users.id
+    }
+
     /// Where it is, for a command that `queue` gets while the memory is still borrowed.
     #[inline]
     pub(crate) fn read_on(&self, queue: &Queue, reach: Reach) -> Result<Place> {
@@ -97,6 +101,10 @@ impl<T: Pod, K: Kind> View<'_, T, K> {
 impl<T: Pod, K: Kind> ViewMut<'_, T, K> {
     pub(crate) fn len(&self) -> usize {
         self.len
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.memory.users.id
     }
 
     /// Where it is, for a command that `queue` gets while the memory is still borrowed.

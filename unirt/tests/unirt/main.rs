@@ -18,6 +18,7 @@ fn refused<T: Debug>(result: Result<T>, kind: ErrorKind, words: &str) {
 mod on_device {
     mod allocations;
     mod api;
+    mod features;
     mod soundness;
 
     use unirt::{Device, Kernel, Program, Queue};
