@@ -1,6 +1,6 @@
 //! The times of commands, and the time elapsed between them.
 
-use crate::harness::{gate::wait, prelude::*};
+use crate::harness::{gate::{status, wait}, prelude::*};
 
 pub const TESTS: &[Test] = tests![
     moments_are_in_order_for_every_kind_of_command: Smoke,
@@ -10,6 +10,9 @@ pub const TESTS: &[Test] = tests![
     elapsed_time_is_not_ready_until_both_events_complete: Synchronization,
     elapsed_time_across_devices_follows_the_wait_list: MultiDevice Synchronization,
     query_refuses_bad_arguments,
+    timestamps_enclose_the_work_between_them: Synchronization,
+    a_timestamp_waits_for_its_list: Synchronization,
+    a_timestamp_refuses_bad_arguments,
 ];
 
 const PROFILED: QueueFlags = QueueFlags::PROFILING_ENABLE;
@@ -154,5 +157,54 @@ fn query_refuses_bad_arguments(env: &Env) -> Outcome {
     check_eq!(try_time(*event, ProfilingInfo(99))?, Err(Status::ERROR_INVALID_ENUMERATION));
     let place = (&raw mut place).cast();
     refused!(ERROR_INVALID_VALUE, urEventGetProfilingInfo(*event, end, 0, place, null_mut()));
+    Ok(())
+}
+
+/// Records a timestamp after `wait`. It needs no profiling queue.
+fn timestamp(env: &Env, bench: &Bench, blocking: bool, wait: &[EventHandle]) -> Outcome<Owned<EventHandle>> {
+    needs!(env.claims(DeviceInfo::TIMESTAMP_RECORDING_SUPPORT_EXP)?, "timestamps");
+    let list = if wait.is_empty() { null() } else { wait.as_ptr() };
+    Ok(create!(urEnqueueTimestampRecordingExp(*bench.queue, blocking, wait.len() as u32, list)))
+}
+
+fn timestamps_enclose_the_work_between_them(env: &Env) -> Outcome {
+    let end = |event| Ok(query!(u64, urEventGetProfilingInfo(event, ProfilingInfo::COMMAND_END)));
+    for flags in [QueueFlags::EMPTY, QueueFlags::PROFILING_ENABLE] {
+        let bench = env.bench_with(flags)?;
+        let (kernel, values) = (bench.kernel(module!("basic"), c"add")?, bench.buffer(&[0_u32; 4096])?);
+        let before = timestamp(env, &bench, false, &[])?;
+        let args = [Arg::Buffer(*values), Arg::value(1_u32)];
+        let work = bench.launch_after(*kernel, Grid::of(&[4096]), &args, &[])?;
+        let after = timestamp(env, &bench, true, &[])?;
+        check_eq!([status(*before)?, status(*work)?, status(*after)?], [EventStatus::COMPLETE; 3]);
+        let kind = query!(Command, urEventGetInfo(*after, EventInfo::COMMAND_TYPE));
+        check_eq!(kind, Command::TIMESTAMP_RECORDING_EXP);
+        let [before, after]: [Outcome<u64>; 2] = [*before, *after].map(end);
+        let (before, after) = (before?, after?);
+        check!(0 < before && before < after, "the timestamps are {before} and {after}");
+        check!(flags == QueueFlags::EMPTY || (before..=after).contains(&end(*work)?));
+    }
+    Ok(())
+}
+
+fn a_timestamp_waits_for_its_list(env: &Env) -> Outcome {
+    let first = env.bench()?;
+    let second = first.sibling(QueueFlags::EMPTY)?;
+    // The first timestamp of a queue may have to wait for the device, to read its clock.
+    timestamp(env, &second, true, &[])?;
+    let (gate, running) = first.gate()?;
+    let event = timestamp(env, &second, false, &[*running])?;
+    check!(status(*event)? != EventStatus::COMPLETE);
+    gate.open();
+    wait(&[*event])
+}
+
+fn a_timestamp_refuses_bad_arguments(env: &Env) -> Outcome {
+    let bench = env.bench()?;
+    let (event, mut out) = (timestamp(env, &bench, true, &[])?, EventHandle::NULL);
+    refused!(ERROR_INVALID_NULL_HANDLE, urEnqueueTimestampRecordingExp(QueueHandle::NULL, true, 0, null(), &mut out));
+    refused!(ERROR_INVALID_NULL_POINTER, urEnqueueTimestampRecordingExp(*bench.queue, true, 0, null(), null_mut()));
+    refused!(ERROR_INVALID_EVENT_WAIT_LIST, urEnqueueTimestampRecordingExp(*bench.queue, true, 1, null(), &mut out));
+    refused!(ERROR_INVALID_EVENT_WAIT_LIST, urEnqueueTimestampRecordingExp(*bench.queue, true, 0, &*event, &mut out));
     Ok(())
 }

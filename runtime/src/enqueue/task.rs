@@ -6,7 +6,7 @@ use ur_api::{Command as Kind, *};
 use super::Order;
 use crate::{
     Api, Result,
-    boundary::{FromC, from_c, known, present, slice},
+    boundary::{from_c, known, present, slice},
     buffer::{Access, Mem, Store},
     driver::{Command, Driver, Queue as _},
     handle::Object,
