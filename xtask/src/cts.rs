@@ -94,6 +94,8 @@ fn run_cold_and_warm(
         if !cache.exists() {
             return Ok(());
         }
+        // Level Zero has no virtual memory under this check, so the warm run goes without it.
+        suite.env_remove("ZE_ENABLE_HANDLE_LIFETIME");
     }
     run(suite).and_then(|()| check())
 }

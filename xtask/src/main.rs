@@ -5,6 +5,7 @@ mod cross;
 mod cts;
 mod demo;
 mod dist;
+mod features;
 mod gpu;
 mod hello;
 mod steps;
@@ -56,9 +57,15 @@ enum Chore {
         /// Only fill this folder, whose script `check` does the same on another machine
         #[arg(long, value_name = "DIR")]
         pack: Option<PathBuf>,
-        /// Run, or pack, only these parts
-        #[arg(value_name = "PART", value_parser = ["suite", "programs", "speed", "vulkan"])]
+        /// Run, or pack, only these parts: suite, programs, speed, vulkan, or a SYCL program by name
+        #[arg(value_name = "PART")]
         parts: Vec<String>,
+    },
+    /// Write the tables of docs/features.md from the suite's last results
+    Features {
+        /// Reports of `unirt-cts --json` from real hardware, to keep and to add
+        #[arg(value_name = "REPORT")]
+        hardware: Vec<PathBuf>,
     },
     /// Run a command with just one rig's driver visible, and keep its exit code
     With {
@@ -98,6 +105,7 @@ fn main() -> Result<ExitCode> {
         Chore::Bench { filter } => bench::kernels(filter.as_deref())?,
         Chore::Gpu { pack: Some(folder), parts } => gpu::pack(&folder, &parts)?,
         Chore::Gpu { parts, .. } => gpu::check(&parts)?,
+        Chore::Features { hardware } => features::write(&hardware)?,
         Chore::Hello => hello::show()?,
         Chore::Demo { rig, source } => demo::show(rig, source.as_deref())?,
         Chore::With { rig, command } => return with(rig, &command[0], &command[1..]),

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use unirt_kits::{Kit, Rig, run};
 
 use crate::cts::{self, Linkage};
-use crate::{cross, dist, hello, workspace};
+use crate::{cross, dist, features, hello, workspace};
 
 /// One row of the closing table.
 pub struct Step {
@@ -50,6 +50,7 @@ static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
             run: Box::new(move |level| cts::test(rig, linkage, level)),
         }));
     }
+    steps.push(Step::new("features", Standard, features::check));
     steps.push(Step::new("slow", Nightly, || test(&["--tests", "--", "--ignored"])));
     steps.push(Step::new("mutations", Nightly, mutations));
     steps.push(Step::new("cross", Nightly, cross::check));

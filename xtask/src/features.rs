@@ -1,0 +1,231 @@
+//! `cargo xtask features`: the tables of `docs/features.md`, from the suite's reports.
+//!
+//! A rig's column comes from its last run here. A column of real hardware comes from the report that
+//! is kept in `cts/hardware`, cut down to the verdicts.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use unirt_kits::Rig;
+
+use crate::workspace;
+
+const PAGE: &str = "docs/features.md";
+const HARDWARE: &str = "cts/hardware";
+
+/// What follows this line of the page is generated.
+const MARK: &str = "<!-- cargo xtask features writes the rest. -->\n";
+
+/// Each feature, with a test that passes only where it works. The rest of that test's module must
+/// not fail.
+const FEATURES: &[(&str, &str)] = &[
+    ("Shared USM", "usm_transfer::advice_keeps_the_contents"),
+    ("Sub-devices", "device::splits_into_equal_parts"),
+    ("Peer access", "peer::kernels_reach_a_peer_while_access_is_on"),
+    ("Device globals", "program_symbols::a_variable_is_shared_by_host_and_kernels"),
+    ("Command buffers", "command_buffer::runs_at_each_replay_and_not_before"),
+    ("Their commands' events", "command_buffer::a_command_waits_for_an_event"),
+    (
+        "Their kernel updates",
+        "command_buffer_update::changes_the_kernel_to_an_alternative_and_back",
+    ),
+    ("Queue capture", "capture::commands_run_at_each_launch_and_not_before"),
+    ("Host tasks", "host_task::runs_once_without_an_event"),
+    ("Native commands", "native_command::takes_its_turn_among_other_commands"),
+    ("Reusable events", "reusable_event::orders_two_queues_round_after_round"),
+    ("Timestamps", "profiling::timestamps_enclose_the_work_between_them"),
+    ("Cooperative launches", "cooperative::work_groups_can_wait_for_each_other"),
+    ("Scratch memory for vendors' images", "cooperative::scratch_memory_counts_as_local_memory"),
+    ("USM pools", "pool::freed_memory_is_used_again"),
+    (
+        "Stream-ordered allocation",
+        "stream_alloc::with_no_pool_it_comes_from_the_devices_current_one",
+    ),
+    ("Host memory registration", "register::kernels_and_fills_reach_registered_memory"),
+    ("Virtual memory", "virtual_memory::commands_and_kernels_span_adjacent_mappings"),
+    ("USM between processes", "ipc::usm_is_seen_both_ways"),
+    ("Physical memory between processes", "ipc::physical_memory_is_seen_both_ways"),
+    ("Events between processes", "ipc_event::an_event_orders_work_both_ways"),
+    ("Images", "image::each_kind_keeps_the_formats_that_all_devices_have"),
+    ("Samplers", "sampler::nearest_pixels_follow_each_addressing_mode"),
+];
+
+/// The results on one device.
+struct Column {
+    adapter: String,
+    /// Its heading.
+    driver: String,
+    /// Each test's verdict.
+    verdicts: BTreeMap<String, String>,
+}
+
+impl Column {
+    /// The first device of a report of `unirt-cts --json`, which is headed by its name.
+    fn of_report(path: &Path) -> Result<Self> {
+        let report = read_json(path)?;
+        let device = &report["devices"][0];
+        let results = report["results"].as_array().context("the report has no results")?;
+        let own = results.iter().filter(|result| result["device"] == device["id"]);
+        Ok(Self {
+            adapter: text(&device["adapter"])?,
+            driver: format!("{}, driver {}", text(&device["name"])?, text(&device["driver"])?),
+            verdicts: own
+                .map(|it| Ok((text(&it["test"])?, text(&it["verdict"])?)))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    fn of_kept(path: &Path) -> Result<Self> {
+        let mut kept = read_json(path)?;
+        let verdicts = serde_json::from_value(kept["verdicts"].take())?;
+        Ok(Self { adapter: text(&kept["adapter"])?, driver: text(&kept["driver"])?, verdicts })
+    }
+
+    fn cell(&self, witness: &str) -> &'static str {
+        let module = witness.split_inclusive("::").next().unwrap_or_default();
+        let mut others = self.verdicts.iter().filter(|(test, _)| test.starts_with(module));
+        match self.verdicts.get(witness).map(String::as_str) {
+            _ if others.any(|(_, verdict)| verdict.contains("fail")) => "Fails",
+            Some("passed") => "Yes",
+            Some("unsupported") => "No",
+            _ => "Not run",
+        }
+    }
+}
+
+fn read_json(path: &Path) -> Result<Value> {
+    let read = || anyhow::Ok(serde_json::from_slice(&fs::read(path)?)?);
+    read().with_context(|| format!("cannot read the report {}", path.display()))
+}
+
+fn text(value: &Value) -> Result<String> {
+    value.as_str().map(String::from).context("the report lacks a field")
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        files.extend(if path.is_dir() { files_in(&path)? } else { vec![path] });
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn table(page: &mut String, title: &str, columns: &[Column]) -> Result<()> {
+    let row = |first: &str, cell: &dyn Fn(&Column) -> String| {
+        format!("| {first} | {} |\n", Vec::from_iter(columns.iter().map(cell)).join(" | "))
+    };
+    write!(page, "\n## {title}\n\n")?;
+    *page += &row("", &|it| format!("`{}` on {}", it.adapter, it.driver.replace('|', "\\|")));
+    writeln!(page, "|{}", "---|".repeat(columns.len() + 1))?;
+    page.extend(FEATURES.iter().map(|(name, test)| row(name, &|it| it.cell(test).into())));
+    Ok(())
+}
+
+/// The entry points that have no function in the runtime or the loader, or one that ends by refusing.
+fn unsupported_entry_points() -> Result<Vec<String>> {
+    let root = workspace::root();
+    let mut code = String::new();
+    for folder in ["runtime/src", "loader/src"] {
+        for file in files_in(&root.join(folder))? {
+            code += &fs::read_to_string(file)?;
+        }
+    }
+    let works = |name: &str| {
+        let starts = ["(", "<"].map(|next| format!("fn {name}{next}"));
+        let mut bodies = starts.iter().flat_map(|start| code.split(start).skip(1));
+        bodies.any(|rest| {
+            let body = rest.split("\n    }\n").next().unwrap_or_default();
+            !body.contains("\n        fail!(ERROR_UNSUPPORTED_FEATURE")
+        })
+    };
+    let list = fs::read_to_string(root.join("ur-api/src/entry_points.rs"))?;
+    let names = list.lines().filter_map(|line| Some(line.trim_start().split_once('(')?.0));
+    let mut names = Vec::from_iter(names.filter(|it| it.starts_with("ur")).map(String::from));
+    names.retain(|name| !works(name));
+    names.sort();
+    Ok(names)
+}
+
+/// The page as it is, and as it should be.
+fn pages() -> Result<[String; 2]> {
+    let old = fs::read_to_string(workspace::root().join(PAGE))?;
+    let mut page = format!("{}{MARK}", old.split(MARK).next().unwrap_or_default());
+    let kept = files_in(&workspace::root().join(HARDWARE))?;
+    let kept = kept.iter().map(|path| Column::of_kept(path)).collect::<Result<Vec<_>>>()?;
+    table(&mut page, "Real hardware", &kept)?;
+    for (title, is_simulated) in [("Real CPU drivers", false), ("Simulated drivers", true)] {
+        let mut columns = Vec::new();
+        for rig in Rig::ALL.iter().filter(|rig| rig.is_simulated() == is_simulated) {
+            let report = workspace::target_folder()?.join(format!("cts/{rig}-shared.json"));
+            let column = Column::of_report(&report).context("run `cargo xtask test cts` first")?;
+            for (_, test) in FEATURES {
+                ensure!(column.verdicts.contains_key(*test), "the suite has no test {test}");
+            }
+            columns.push(Column { driver: format!("the rig `{rig}`"), ..column });
+        }
+        table(&mut page, title, &columns)?;
+    }
+    page += "\n## Entry points that no adapter supports\n\n";
+    for name in unsupported_entry_points()? {
+        writeln!(page, "- `{name}`")?;
+    }
+    Ok([old, page])
+}
+
+/// Keeps the verdicts of these reports from real hardware, and writes the page.
+pub fn write(hardware: &[PathBuf]) -> Result<()> {
+    for report in hardware {
+        let Column { adapter, driver, verdicts } = Column::of_report(report)?;
+        let is_plain = adapter.chars().all(|it| it.is_ascii_lowercase() || it == '-');
+        ensure!(is_plain, "{adapter:?} is not the name of an adapter");
+        let file = workspace::root().join(format!("{HARDWARE}/{adapter}.json"));
+        let kept = json!({ "adapter": adapter, "driver": driver, "verdicts": verdicts });
+        fs::write(file, format!("{kept:#}\n"))?;
+    }
+    let [_, page] = pages()?;
+    Ok(fs::write(workspace::root().join(PAGE), page)?)
+}
+
+/// Fails if the page does not say what the reports do.
+pub fn check() -> Result<()> {
+    let [old, new] = pages()?;
+    let changed = new.lines().find(|line| !old.lines().any(|other| other == *line));
+    ensure!(old == new, "{PAGE} is stale; run `cargo xtask features`. It lacks {changed:?}");
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feature_needs_its_test_to_pass_and_its_module_not_to_fail() {
+        let verdicts = [
+            ("a::one", "passed"),
+            ("a::two", "unsupported"),
+            ("a::three", "skipped"),
+            ("ab::one", "passed"),
+            ("ab::two", "known-failure"),
+        ];
+        let verdicts = verdicts.map(|(test, verdict)| (test.into(), verdict.into())).into();
+        let column = Column { adapter: String::new(), driver: String::new(), verdicts };
+        let cells = ["a::one", "a::two", "a::three", "a::new", "ab::one"].map(|it| column.cell(it));
+        assert_eq!(cells, ["Yes", "No", "Not run", "Not run", "Fails"]);
+    }
+
+    #[test]
+    fn an_entry_point_that_is_missing_or_only_refuses_is_unsupported() {
+        let names = unsupported_entry_points().unwrap();
+        let is_listed = |name: &str| names.iter().any(|other| other == name);
+        assert!(
+            is_listed("urEnqueueReadHostPipe") && is_listed("urKernelSetSpecializationConstants")
+        );
+        assert!(!["urQueueCreate", "urLoaderInit", "urEnqueueUSMFill"].into_iter().any(is_listed));
+    }
+}
