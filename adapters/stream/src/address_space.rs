@@ -25,9 +25,9 @@ impl Context {
         for device in self.mapping_devices() {
             let ordinal = device.about.ordinal;
             if ordinal == owner || device.api.peer_access(ordinal, owner)?.access {
+                let _current = device.enter()?;
                 // SAFETY: the caller's promise.
-                device
-                    .with(|api| unsafe { api.protect(start, mapping.size, ordinal, protection) })?;
+                unsafe { device.api.protect(start, mapping.size, ordinal, protection) }?;
             }
         }
         Ok(())

@@ -1,9 +1,15 @@
 //! Events that processes share: the runtime's [`Signals`], given by streams.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 use unirt_runtime::{
     Result, driver,
-    support::{signals::Signals, watch, workers},
+    support::{
+        signals::Signals,
+        watch::{self, Watched},
+        workers,
+    },
 };
 
 use crate::{Event, Queue, Vendor};
@@ -13,11 +19,35 @@ pub struct SharedEvent {
     signals: Signals,
     /// The number of this holder's latest signal, and the event that the driver knows it by.
     own: Mutex<Option<(u64, Event)>>,
+    watched: Mutex<Vec<UntilOver>>,
+}
+
+/// An event that is let go by whoever first sees that it is over. The watcher may be a millisecond
+/// late, and a program that has released everything may have exited by then.
+#[derive(Clone)]
+struct UntilOver(Arc<Mutex<Option<Event>>>);
+
+impl Watched for UntilOver {
+    fn is_pending(&self) -> bool {
+        let mut event = self.0.lock();
+        event.take_if(|event| !event.is_pending());
+        event.is_some()
+    }
+
+    fn place(&self) -> Option<(u64, u64)> {
+        self.0.lock().as_ref()?.place()
+    }
+}
+
+impl Drop for SharedEvent {
+    fn drop(&mut self) {
+        self.watched.get_mut().retain(UntilOver::is_pending);
+    }
 }
 
 impl SharedEvent {
     pub fn new(signals: Signals) -> Self {
-        Self { signals, own: Mutex::new(None) }
+        Self { signals, own: Mutex::new(None), watched: Mutex::default() }
     }
 }
 
@@ -29,13 +59,16 @@ unsafe impl<D: Vendor> driver::SharedEvent<D> for SharedEvent {
 
     fn signal(&self, queue: &Queue) -> Result {
         workers::start()?;
-        let reached = queue.after_all(|_| Ok(()))?;
+        let reached = UntilOver(Arc::new(Some(queue.after_all(|_| Ok(()))?).into()));
         let signal = self.signals.begin()?;
         let (number, in_turn) = (signal.number(), signal.clone());
         // The stream ends the signal, so that it is over for everybody once the queue has finished.
         // The watcher stands in if the device fails, or other host functions hold that one up.
         let passed = queue.after_all(|stream| stream.call_host(move || in_turn.end()));
-        watch::after(reached, Box::new(move || signal.end()));
+        watch::after(reached.clone(), Box::new(move || signal.end()));
+        let mut watched = self.watched.lock();
+        watched.retain(|it| it.0.lock().is_some());
+        watched.push(reached);
         *self.own.lock() = Some((number, passed?));
         Ok(())
     }
