@@ -70,7 +70,7 @@ pub fn call(name: &'static str, body: impl FnOnce() -> Result) -> ze_result_t {
     let body = || body().inspect_err(|error| error.report(name));
     let result = if name == "zeDriverGetLastErrorDescription" || !engine().call_must_fail(name) {
         body()
-    } else if is(&["Synchronize", "Destroy", "Free", "Unmap", "CloseIpc"]) {
+    } else if is(&["Synchronize", "Destroy", "zeMemFree", "CloseIpc"]) {
         body().and(Err(Code::Unknown.into()))
     } else if is(&["MemAlloc", "Create", "Resident"]) {
         Err(Code::OutOfDeviceMemory.into())

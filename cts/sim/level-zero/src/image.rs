@@ -25,6 +25,7 @@ pub struct Image {
     start: usize,
     size: [u32; 3],
     format: Format,
+    is_writable: bool,
     pub view: spirv::Image,
     pub usage: Usage,
 }
@@ -43,6 +44,13 @@ impl Image {
     pub fn get_for(place: Place, handle: usize) -> Result<Arc<Self>> {
         let image = IMAGES.get(handle).map_err(stale)?;
         place.admit("image", image.place.context, &[image.place.device]).map(|()| image)
+    }
+
+    /// Reports a kernel's write that the image was not made for. Intel's GPUs carry it out.
+    pub fn check_writes(&self) {
+        if self.view.was_written() && !self.is_writable {
+            engine().ledger.forbidden("a launch: it wrote to an image that kernels may only read");
+        }
     }
 
     /// One side of a copy, which without a region is the whole. Layers count as the next axis.
@@ -162,9 +170,9 @@ pub fn zeImageCreate(
         let start = (bytes <= MAX_ALLOCATION).then(allocate).flatten();
         let start = start.ok_or(Code::OutOfDeviceMemory)?;
         let is_writable = desc.flags & ZE_IMAGE_FLAG_KERNEL_WRITE != 0;
-        let view = spirv::Image::new(start, format, axes, size, is_writable);
+        let view = spirv::Image::new(start, format, axes, size);
         let usage = Usage::new("image");
-        Ok(IMAGES.insert(Image { place, start, size, format, view, usage }))
+        Ok(IMAGES.insert(Image { place, start, size, format, is_writable, view, usage }))
     })
 }
 

@@ -117,10 +117,8 @@ impl Kernel {
             // SAFETY: the client sees to it that the kernel touches only what it may.
             let run = || unsafe { self.code.run(&launch, &arguments) };
             engine().memory.run_kernel(place.device.root, run).map_err(|why| why.message)?;
-            images
-                .iter()
-                .find_map(|image| image.view.misuse())
-                .map_or(Ok(()), |why| Err(why.into()))
+            images.iter().for_each(|image| image.check_writes());
+            Ok(())
         });
         Ok(Command { uses, work, ..Command::new("a launch", Order::Free) })
     }

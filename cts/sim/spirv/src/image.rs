@@ -1,7 +1,7 @@
 //! Images as kernels see them: the table through which they read and write texels.
 
 use std::slice;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use unirt_translate::abi::{ImageAccess, ImageTable};
 
@@ -19,22 +19,15 @@ pub struct Image {
     start: usize,
     format: Format,
     axes: usize,
-    is_writable: bool,
-    misuse: OnceLock<&'static str>,
+    was_written: AtomicBool,
 }
 
 impl Image {
     /// `size` has the texels along each of the `axes`, then an array's layers, and then ones.
-    pub fn new(
-        start: usize,
-        format: Format,
-        axes: usize,
-        size: [u32; 3],
-        is_writable: bool,
-    ) -> Self {
+    pub fn new(start: usize, format: Format, axes: usize, size: [u32; 3]) -> Self {
         let (data_type, order) = (format.data_type as u32, format.order() as u32);
         let table = ImageTable { read, write, size, data_type, order };
-        Self { table, start, format, axes, is_writable, misuse: OnceLock::new() }
+        Self { table, start, format, axes, was_written: false.into() }
     }
 
     /// What a kernel's parameter is given for it. It must not move while the kernel runs.
@@ -42,9 +35,9 @@ impl Image {
         Argument::Bytes((self as *const Self as usize).to_ne_bytes().into())
     }
 
-    /// What a kernel has done to it that it was not made for.
-    pub fn misuse(&self) -> Option<&'static str> {
-        self.misuse.get().copied()
+    /// Whether a kernel has written to it since this was last asked.
+    pub fn was_written(&self) -> bool {
+        self.was_written.swap(false, Relaxed)
     }
 
     /// Where a texel is, unless it is outside.
@@ -104,9 +97,8 @@ unsafe extern "C" fn write(table: *const ImageTable, access: &mut ImageAccess) {
         true => access.coordinates[axis] as i64,
         false => image.layer(access.coordinates, axis),
     });
-    if !image.is_writable {
-        image.misuse.get_or_init(|| "it wrote to an image that kernels may only read");
-    } else if let Some(at) = image.address(place) {
+    image.was_written.store(true, Relaxed);
+    if let Some(at) = image.address(place) {
         // SAFETY: the caller's promise, and the address is that of a texel.
         let bytes = unsafe { slice::from_raw_parts_mut(at as *mut u8, image.format.size()) };
         image.format.encode(texel, bytes);

@@ -72,16 +72,16 @@ fn a_kernel_blends_texels_with_the_border() {
 }
 
 #[test]
-fn a_kernel_writes_only_to_an_image_that_was_made_for_that() {
+fn a_write_to_an_image_that_was_not_made_for_that_is_reported() {
     check(&[UNTIDY], &["not a live image", "kernels may only read"], || {
         let bench = Bench::new();
         let (list, (_, kernel)) = (bench.list(zero()), bench.kernel("images", c"convert"));
         ok!(zeKernelSetGroupSize(kernel, 2, 2, 1), set(kernel, 0, bench.image(0)));
         ok!(set(kernel, 1, bench.event()));
         gives!(ZE_RESULT_ERROR_INVALID_NULL_HANDLE, launch(list, kernel));
-        for (flags, code) in [(ZE_IMAGE_FLAG_KERNEL_WRITE, 0), (0, ZE_RESULT_ERROR_DEVICE_LOST)] {
+        for flags in [ZE_IMAGE_FLAG_KERNEL_WRITE, 0] {
             ok!(set(kernel, 1, bench.image(flags)), launch(list, kernel));
-            gives!(code, zeCommandListHostSynchronize(list, FOR_EVER));
+            ok!(zeCommandListHostSynchronize(list, FOR_EVER));
         }
     });
 }
