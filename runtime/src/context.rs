@@ -18,6 +18,7 @@ use crate::{
     host,
     ipc::{Openings, Tickets},
     personality,
+    pool::Pools,
     usm::Allocations,
     virtual_memory::Space,
 };
@@ -28,6 +29,7 @@ pub struct Context<D: Driver> {
     /// At least one, and all different.
     pub devices: Vec<Shared<Device<D>>>,
     pub allocations: Allocations,
+    pub pools: Pools<D>,
     pub space: Space,
     pub tickets: Tickets,
     pub openings: Openings,
@@ -40,11 +42,12 @@ resource!(Context, ContextHandle);
 
 impl<D: Driver> Context<D> {
     fn publish(raw: D::Context, devices: Vec<Shared<Device<D>>>, exposed: bool) -> ContextHandle {
-        let (allocations, space, tickets, openings, carriers, deleters) = Default::default();
+        let (allocations, pools, space, tickets, openings, carriers, deleters) = Default::default();
         Shared::publish(Self {
             raw,
             devices,
             allocations,
+            pools,
             space,
             tickets,
             openings,
@@ -106,6 +109,7 @@ impl<D: Driver> Drop for Context<D> {
     fn drop(&mut self) {
         self.deleters.get_mut().drain(..).for_each(|deleter| deleter());
         self.dismiss_carriers();
+        self.clear_pools();
         // Through the native handle, the driver's context and its memory may outlive this one.
         if !self.is_exposed() {
             self.free_all();

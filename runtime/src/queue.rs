@@ -167,11 +167,11 @@ impl<D: Driver> Api<D> {
         let flags = properties.map_or(QueueFlags::EMPTY, |properties| properties.flags);
         check_flags(flags)?;
         let queue = Queue::create(context, context.index_of(device)?, flags)?;
-        out.give(Shared::publish(queue))
+        out.give(Queue::enlist(&Shared::new(queue)))
     }
 
     pub fn urQueueRetain(queue: &Object<Queue<D>>) -> Result {
-        queue.retain()
+        queue.retain().map(|()| _ = Queue::enlist(queue))
     }
 
     pub fn urQueueRelease(queue: Shared<Queue<D>>) -> Result {
@@ -181,6 +181,7 @@ impl<D: Driver> Api<D> {
         }
         // No other queue could end the capture.
         queue.capture().filter(|capture| capture.began_on(&queue)).inspect(|it| it.abandon());
+        queue.delist();
         queue.raw.flush()
     }
 
@@ -241,6 +242,6 @@ impl<D: Driver> Api<D> {
         let (raw, device, flags) = unsafe { context.raw.import_queue(queue, claims) }?;
         let queue = Queue::new(raw, context, context.position(device)?, flags);
         let queue = Queue { is_imported: true, ..queue };
-        out.give(Shared::publish(queue))
+        out.give(Queue::enlist(&Shared::new(queue)))
     }
 }

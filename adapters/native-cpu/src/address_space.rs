@@ -103,7 +103,10 @@ unsafe impl AddressSpace<NativeCpu> for Context {
             fail!(ERROR_INVALID_VALUE, "the IPC handle names no memory")
         };
         Backing::open(name.map(u64::from_le_bytes), size).map(handle_of).map_err(|why| {
-            error!(ERROR_INVALID_VALUE, "the memory has gone, or its process is out of reach: {why}")
+            error!(
+                ERROR_INVALID_VALUE,
+                "the memory has gone, or its process is out of reach: {why}"
+            )
         })
     }
 }

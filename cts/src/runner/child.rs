@@ -53,7 +53,8 @@ impl Child {
             Some(folder) => command.env("UNIRT_CACHE_DIR", folder).env_remove("UNIRT_CACHE_SIZE"),
             None => command.env("UNIRT_CACHE_SIZE", "0"),
         };
-        command.envs(temporary.into_iter().flat_map(|folder| [("TMPDIR", folder), ("TMP", folder)]));
+        command
+            .envs(temporary.into_iter().flat_map(|folder| [("TMPDIR", folder), ("TMP", folder)]));
         let process = command.spawn()?;
         Ok(Self { process, socket, printed, answer: Vec::new(), output: Vec::new() })
     }
@@ -63,7 +64,11 @@ impl Child {
     }
 
     /// The worker's answer. A crash, an exit or a hang is a failure.
-    pub fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize, limit: Duration) -> Outcome<T> {
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &impl Serialize,
+        limit: Duration,
+    ) -> Outcome<T> {
         // A worker that has died cannot be written to, and the wait says how it died.
         let _ = writeln!(&self.socket, "{}", serde_json::json!(request));
         match self.wait(limit, |child| child.answer.ends_with(b"\n"))? {

@@ -18,8 +18,8 @@ use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 
-pub use self::{options::Options, partner::Partner};
 use self::{console::Console, expectations::Expectations, record::Tally, reports::Reports};
+pub use self::{options::Options, partner::Partner};
 
 /// Does what the command line asks. Gives whether nothing failed.
 pub fn run(options: &Options) -> Result<bool> {

@@ -112,7 +112,8 @@ mod tests {
     #[test]
     fn a_file_that_was_held_or_is_temporary_counts_until_it_goes() {
         let [shared, own] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let [held, temporary] = [&shared, &own].map(|it| tempfile::NamedTempFile::new_in(it).unwrap());
+        let [held, temporary] =
+            [&shared, &own].map(|it| tempfile::NamedTempFile::new_in(it).unwrap());
         let found = files_held(process::id(), shared.path());
         let traces = Traces { folder: own.path().into(), shared: found.into_iter().collect() };
         assert_eq!(traces.left(), [temporary.path(), held.path()]);

@@ -16,12 +16,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Options, device};
-use crate::{suite::side, system::Socket};
 use crate::harness::{
     Env, Outcome, Stop,
     start::{LAYERS, PLACE, Place},
     ur,
 };
+use crate::{suite::side, system::Socket};
 
 /// What the runner asks. The answer is an [`Outcome`].
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,9 @@
 //! Events that two processes share.
 
-use super::ipc::{leaves_no_file, needs_sharing, pair, refuses_bad_tickets, side::{SIZE, Step, Thing, try_open}};
+use super::ipc::{
+    leaves_no_file, needs_sharing, pair, refuses_bad_tickets,
+    side::{SIZE, Step, Thing, try_open},
+};
 use crate::{harness::prelude::*, runner::Partner};
 
 pub const TESTS: &[Test] = tests![
@@ -82,7 +85,8 @@ fn an_event_leaves_no_file_after_a_kill(env: &Env) -> Outcome {
 fn only_an_event_made_for_it_is_shared(env: &Env) -> Outcome {
     needs_sharing(env, &[Thing::Event])?;
     let (mut maker, bench) = (Partner::start()?, env.bench()?);
-    let (status, opened) = try_open(&bench, Thing::Event, &maker.take(Step::Export(Thing::Event))?)?;
+    let (status, opened) =
+        try_open(&bench, Thing::Event, &maker.take(Step::Export(Thing::Event))?)?;
     check_eq!(status, Status::SUCCESS);
     let reusable = create!(urEventCreateExp(*bench.context, env.device, &Default::default()));
     for event in [Owned::new(EventHandle::from_ptr(opened))?, reusable, bench.marker(&[])?] {

@@ -1,6 +1,8 @@
 //! The application's memory, registered as host USM.
 
-use ur_api::{ExpUsmHostAllocRegisterFlags as Flags, ExpUsmHostAllocRegisterProperties as Properties};
+use ur_api::{
+    ExpUsmHostAllocRegisterFlags as Flags, ExpUsmHostAllocRegisterProperties as Properties,
+};
 
 use super::virtual_memory::read;
 use crate::harness::{

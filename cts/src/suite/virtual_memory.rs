@@ -265,8 +265,10 @@ fn sizes_and_addresses_are_whole_units(env: &Env) -> Outcome {
 
 fn mistaken_ranges_change_nothing(env: &Env) -> Outcome {
     let mut range = Range::new(env, 3, 1)?;
-    let (context, start, unit, both) = (range.context(), range.start, range.unit, Access::READ_WRITE);
-    let (double, other) = (physical(&range.bench, 2 * unit, PhysicalMemFlags::EMPTY)?, env.context()?);
+    let (context, start, unit, both) =
+        (range.context(), range.start, range.unit, Access::READ_WRITE);
+    let (double, other) =
+        (physical(&range.bench, 2 * unit, PhysicalMemFlags::EMPTY)?, env.context()?);
     range.parts.push(double);
     write(&range.bench, start, b"same")?;
     caught!(ERROR_INVALID_OPERATION, urVirtualMemMap(context, start, 2 * unit, double, 0, both));

@@ -104,6 +104,14 @@ impl Allocations {
         self.0.write().insert(block.allocation.base, block);
     }
 
+    /// Forgets the ranges that start inside another.
+    pub fn remove_within(&self, outer: &Block) {
+        let mut blocks = self.0.write();
+        while let Some((&base, _)) = blocks.range(outer.allocation.base..outer.end()).next() {
+            blocks.remove(&base);
+        }
+    }
+
     pub fn remove(&self, base: usize) -> Option<Block> {
         self.0.write().remove(&base)
     }

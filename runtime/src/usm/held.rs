@@ -7,8 +7,9 @@ use crate::{
     Result,
     boundary::Pointer,
     context::Context,
-    driver::{Allocation, Driver, Memory, UsmRequest},
+    driver::{Allocation, Driver, Memory},
     handle::{Object, Shared},
+    pool::Class,
 };
 
 /// Memory that a buffer uses. Unless it is only borrowed, it is freed when this is dropped.
@@ -70,10 +71,7 @@ impl<D: Driver> Context<D> {
     /// USM for the runtime's own use: of the device at this place, or else of the host.
     pub fn allocate_held(&self, device: Option<usize>, size: usize) -> Result<Pointer> {
         let kind = if device.is_some() { UsmType::DEVICE } else { UsmType::HOST };
-        let device = device.map(|index| &self.devices[index].raw);
-        let (host_hints, device_hints) = Default::default();
-        let request = UsmRequest { kind, device, size, align: 0, host_hints, device_hints };
-        self.enter(&request, Source::Held)
+        self.enter(Class { size, align: 0, kind, device, hints: (0, 0) }, Source::Held)
     }
 
     /// Frees USM that the runtime holds. Nobody could act on a failure.

@@ -14,66 +14,56 @@ pub use self::{
 };
 use crate::{
     Api, Property, Result,
-    boundary::{Chain, Info, Out, Pointer, Unused, known},
+    boundary::{Chain, Info, Out, Pointer, known},
     context::Context,
     device::Device,
     driver::{Allocation, Device as _, Driver, Memory, Native, UsmRequest},
     error::unanswered,
     fork,
     handle::Object,
+    pool::{Class, UsmPool},
 };
 
 impl<D: Driver> Context<D> {
-    fn allocate(
-        &self,
-        kind: UsmType,
-        device: Option<&Device<D>>,
-        description: Chain<UsmDesc>,
-        pool: UsmPoolHandle,
-        size: usize,
-    ) -> Result<*mut c_void> {
-        let UsmDesc { hints, align, .. } = description.head.copied().unwrap_or_default();
-        known(hints, "pUSMDesc->hints")?;
-        let host_hints = description.find::<UsmHostDesc>().copied().unwrap_or_default().flags;
-        let device_hints = description.find::<UsmDeviceDesc>().copied().unwrap_or_default().flags;
-        require!(pool == UsmPoolHandle::NULL, ERROR_UNSUPPORTED_FEATURE, "there are no USM pools");
+    /// The largest allocation of the device at this place, or else of the host.
+    pub fn largest_usm(&self, device: Option<usize>) -> usize {
+        let own = device.map(|device| self.devices[device].limits().max_allocation);
+        own.unwrap_or_else(|| self.max_allocation()).try_into().unwrap_or(usize::MAX)
+    }
+
+    /// Checks that the application may ask for such memory.
+    pub fn check_usm(&self, Class { size, align, kind, device, .. }: Class) -> Result {
         let aligned = align == 0 || align.is_power_of_two();
         require!(aligned, ERROR_INVALID_VALUE, "the alignment {align} is not a power of two");
-
-        let supports = |device: &Device<D>| device.raw.usm(kind).0 != 0;
-        let (supported, most) = match device {
-            Some(device) => {
-                self.index_of(device)?;
-                (supports(device), device.limits().max_allocation)
-            }
-            None => (self.devices.iter().any(|device| supports(device)), self.max_allocation()),
-        };
+        let devices = device.map_or(&self.devices[..], |device| &self.devices[device..=device]);
+        let supported = devices.iter().any(|device| device.raw.usm(kind).0 != 0);
         require!(supported, ERROR_INVALID_OPERATION, "the device has no {kind:?} memory");
         require!(
             device.is_some() || self.raw.has_host_usm(),
             ERROR_INVALID_OPERATION,
             "the context's devices cannot agree on an address for host USM; give each its own context"
         );
-        let fits = (1..=most).contains(&(size as u64));
+        let most = self.largest_usm(device);
+        let fits = (1..=most).contains(&size);
         require!(fits, ERROR_INVALID_USM_SIZE, "the size is {size}, but must be 1 to {most} bytes");
-
-        let device = device.map(|device| &device.raw);
-        let request = UsmRequest { kind, device, size, align, host_hints, device_hints };
-        Ok(self.enter(&request, Source::Driver)?.as_ptr().cast())
+        Ok(())
     }
 
     /// Allocates, and keeps a record of it.
-    fn enter(&self, request: &UsmRequest<D>, source: Source) -> Result<Pointer> {
-        let block = self.obtain(request, source)?;
+    fn enter(&self, class: Class, source: Source) -> Result<Pointer> {
+        let block = self.obtain(class, source)?;
         self.allocations.insert(block);
         Ok(block.start())
     }
 
     /// Memory from the driver.
-    pub fn obtain(&self, request: &UsmRequest<D>, source: Source) -> Result<Block> {
+    pub fn obtain(&self, class: Class, source: Source) -> Result<Block> {
         fork::refuse_in_child()?;
-        let UsmRequest { kind, device, size, align, .. } = *request;
-        let raw = self.allocate_alignable(request)?;
+        let Class { size, align, kind, device, .. } = class;
+        let (host_hints, device_hints) = class.hints();
+        let device = device.map(|device| &self.devices[device].raw);
+        let request = UsmRequest { kind, device, size, align, host_hints, device_hints };
+        let raw = self.with_room(|| self.allocate_alignable(&request))?;
         let base = raw.addr().get().next_multiple_of(align.max(1) as usize);
         let allocation = Allocation { kind, base, size, device: device.map(Native::native) };
         Ok(Block { allocation, source, raw, serial: 0 })
@@ -122,43 +112,64 @@ impl<D: Driver> Context<D> {
     }
 }
 
+fn allocate<D: Driver>(
+    context: &Object<Context<D>>,
+    kind: UsmType,
+    device: Option<&Device<D>>,
+    description: Chain<UsmDesc>,
+    pool: Option<&Object<UsmPool<D>>>,
+    size: usize,
+) -> Result<*mut c_void> {
+    let UsmDesc { hints, align, .. } = description.head.copied().unwrap_or_default();
+    known(hints, "pUSMDesc->hints")?;
+    let host_hints = description.find::<UsmHostDesc>().copied().unwrap_or_default().flags;
+    let device_hints = description.find::<UsmDeviceDesc>().copied().unwrap_or_default().flags;
+    let device = device.map(|device| context.index_of(device)).transpose()?;
+    let class = Class { size, align, kind, device, hints: (host_hints.0, device_hints.0) };
+    context.check_usm(class)?;
+    let start = match pool {
+        Some(pool) => UsmPool::allocate(pool, context, class, None)?.0.start(),
+        None => context.enter(class, Source::Driver)?,
+    };
+    Ok(start.as_ptr().cast())
+}
+
 impl<D: Driver> Api<D> {
     pub fn urUSMHostAlloc(
         context: &Object<Context<D>>,
         description: Chain<UsmDesc>,
-        Unused(pool): Unused<UsmPoolHandle>,
+        pool: Option<&Object<UsmPool<D>>>,
         size: usize,
         out: Out<*mut c_void>,
     ) -> Result {
-        out.give(context.allocate(UsmType::HOST, None, description, pool, size)?)
+        out.give(allocate(context, UsmType::HOST, None, description, pool, size)?)
     }
 
     pub fn urUSMDeviceAlloc(
         context: &Object<Context<D>>,
         device: &Object<Device<D>>,
         description: Chain<UsmDesc>,
-        Unused(pool): Unused<UsmPoolHandle>,
+        pool: Option<&Object<UsmPool<D>>>,
         size: usize,
         out: Out<*mut c_void>,
     ) -> Result {
-        out.give(context.allocate(UsmType::DEVICE, Some(device), description, pool, size)?)
+        out.give(allocate(context, UsmType::DEVICE, Some(device), description, pool, size)?)
     }
 
     pub fn urUSMSharedAlloc(
         context: &Object<Context<D>>,
         device: &Object<Device<D>>,
         description: Chain<UsmDesc>,
-        Unused(pool): Unused<UsmPoolHandle>,
+        pool: Option<&Object<UsmPool<D>>>,
         size: usize,
         out: Out<*mut c_void>,
     ) -> Result {
-        out.give(context.allocate(UsmType::SHARED, Some(device), description, pool, size)?)
+        out.give(allocate(context, UsmType::SHARED, Some(device), description, pool, size)?)
     }
 
     pub fn urUSMFree(context: &Object<Context<D>>, address: Pointer) -> Result {
         let block = context.reclaim(address)?;
-        // SAFETY: `raw` starts a live allocation, and only one caller can have reclaimed it.
-        if fork::in_child() { Ok(()) } else { unsafe { context.raw.free(block.raw) } }
+        if fork::in_child() { Ok(()) } else { context.free(&block) }
     }
 
     pub fn urUSMGetMemAllocInfo(
@@ -180,6 +191,7 @@ impl<D: Driver> Api<D> {
                 Some(device) => context.devices[context.position(device)?].lend(),
                 None => DeviceHandle::NULL,
             }),
+            UsmAllocInfo::POOL => Property::of(context.pool_of(address)),
             _ => return unanswered(name),
         })
     }

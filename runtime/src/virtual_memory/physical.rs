@@ -69,7 +69,7 @@ impl<D: Driver> Api<D> {
         check_size(size, space.granularity(&device.raw, 1)?.minimum)?;
         // The flag alone is no use of the feature, so only an export is refused.
         let shareable = flags.contains(PhysicalMemFlags::ENABLE_IPC) && device.has(SHARING);
-        let handle = space.create_physical(&device.raw, size, shareable)?;
+        let handle = context.with_room(|| space.create_physical(&device.raw, size, shareable))?;
         let backing = Backing { physical: Physical { handle, size }, device: place };
         out.give(PhysicalMem::publish(context, backing, flags, false))
     }

@@ -73,7 +73,8 @@ pub fn refuses_bad_tickets(env: &Env, thing: Thing) -> Outcome {
     needs_sharing(env, &[thing])?;
     let (bench, mut maker) = (env.bench()?, Partner::start()?);
     let good = maker.take(Step::Export(thing))?;
-    let mut bad = vec![Random(4).bytes(good.len()), vec![0; good.len()], [&good[..], &[0]].concat()];
+    let mut bad =
+        vec![Random(4).bytes(good.len()), vec![0; good.len()], [&good[..], &[0]].concat()];
     for at in 0..good.len() {
         bad.extend([good[..at].to_vec(), good.clone()]);
         bad.last_mut().into_iter().for_each(|ticket| ticket[at] ^= 0x10);
@@ -140,7 +141,10 @@ fn opened_usm_is_known_until_its_last_close(env: &Env) -> Outcome {
     maker.take(Step::Write(b"there".into()))?;
     let (status, at) = try_open(&bench, Thing::Usm, &ticket)?;
     check_eq!((status, try_open(&bench, Thing::Usm, &ticket)?), (Status::SUCCESS, (status, at)));
-    check_eq!(query!(UsmType, urUSMGetMemAllocInfo(context, at, UsmAllocInfo::TYPE)), UsmType::DEVICE);
+    check_eq!(
+        query!(UsmType, urUSMGetMemAllocInfo(context, at, UsmAllocInfo::TYPE)),
+        UsmType::DEVICE
+    );
     statuses! { ERROR_INVALID_SIZE: On::new(&bench).usm_fill(at, 1, source(&[0]), SIZE + 1); }
     caught!(ERROR_INVALID_MEM_OBJECT, urUSMFree(context, at));
     for _ in 0..2 {

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::suite::virtual_memory::{physical, read, reserve, unit, write};
 use crate::harness::{
     commands::{On, source, visible},
     gate::{Gate, status},
     prelude::*,
 };
+use crate::suite::virtual_memory::{physical, read, reserve, unit, write};
 
 /// How many bytes of shared memory the steps use.
 pub const SIZE: usize = 4096;
@@ -72,12 +72,15 @@ struct Side<'a> {
 
 /// Tries to open a ticket. Gives the status, and the address or handle.
 pub fn try_open(bench: &Bench, thing: Thing, ticket: &[u8]) -> Outcome<(Status, *mut c_void)> {
-    let (context, device, data, size) = (*bench.context, bench.device, source(ticket), ticket.len());
+    let (context, device, data, size) =
+        (*bench.context, bench.device, source(ticket), ticket.len());
     let mut opened = null_mut();
     let out = &raw mut opened;
     let status = match thing {
         Thing::Usm => call!(urIPCOpenMemHandleExp(context, device, data, size, out)),
-        Thing::Physical => call!(urIPCOpenPhysMemHandleExp(context, device, data, size, out.cast())),
+        Thing::Physical => {
+            call!(urIPCOpenPhysMemHandleExp(context, device, data, size, out.cast()))
+        }
         Thing::Event => call!(urIPCOpenEventHandleExp(context, data, size, out.cast())),
     };
     Ok((status, opened))
@@ -126,17 +129,26 @@ impl Side<'_> {
         match thing {
             Thing::Usm => {
                 let mut start = null_mut();
-                ok!(urUSMDeviceAlloc(context, device, null(), Default::default(), SIZE, &mut start));
+                ok!(urUSMDeviceAlloc(
+                    context,
+                    device,
+                    null(),
+                    Default::default(),
+                    SIZE,
+                    &mut start
+                ));
                 self.memory = Some(Memory { start, physical: None, is_opened: false });
                 ok!(urIPCGetMemHandleExp(context, start, &mut data, &mut size));
             }
             Thing::Physical => {
-                let made = physical(self.bench, self.physical_size()?, PhysicalMemFlags::ENABLE_IPC)?;
+                let made =
+                    physical(self.bench, self.physical_size()?, PhysicalMemFlags::ENABLE_IPC)?;
                 self.map(made, false)?;
                 ok!(urIPCGetPhysMemHandleExp(context, made, &mut data, &mut size));
             }
             Thing::Event => {
-                let description = ExpEventDesc { flags: ExpEventFlags::IPC_EXP, ..Default::default() };
+                let description =
+                    ExpEventDesc { flags: ExpEventFlags::IPC_EXP, ..Default::default() };
                 self.event = Some(create!(urEventCreateExp(context, device, &description)));
                 ok!(urIPCGetEventHandleExp(self.event()?, &mut data, &mut size));
             }
@@ -209,7 +221,8 @@ impl Side<'_> {
             }
             Step::CopyAfterEvent => {
                 let (to, from, event) = (self.copied.at(0), self.start()?, self.event()?);
-                self.copy = Some(create!(urEnqueueUSMMemcpy(queue, false, to, from, SIZE, 1, &event)));
+                self.copy =
+                    Some(create!(urEnqueueUSMMemcpy(queue, false, to, from, SIZE, 1, &event)));
                 ok!(urQueueFlush(queue));
             }
             Step::Poll => {
