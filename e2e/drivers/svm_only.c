@@ -26,13 +26,23 @@ static void require(int holds, const char *fault) {
   abort();
 }
 
+static void hide_usm(char *extensions) {
+  static const char usm[] = "cl_intel_unified_shared_memory";
+  for (char *found; (found = strstr(extensions, usm));) memset(found, ' ', strlen(usm));
+}
+
+static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
+                            size_t *needed) {
+  const cl_int code = driver->clGetPlatformInfo(platform, name, size, value, needed);
+  if (code == CL_SUCCESS && value && name == CL_PLATFORM_EXTENSIONS) hide_usm(value);
+  return code;
+}
+
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
                           size_t *needed) {
-  static const char usm[] = "cl_intel_unified_shared_memory";
   const cl_int code = driver->clGetDeviceInfo(device, name, size, value, needed);
   if (code != CL_SUCCESS || !value) return code;
-  if (name == CL_DEVICE_EXTENSIONS)
-    for (char *found; (found = strstr(value, usm));) memset(found, ' ', strlen(usm));
+  if (name == CL_DEVICE_EXTENSIONS) hide_usm(value);
 #ifdef COARSE
   if (name == CL_DEVICE_SVM_CAPABILITIES)
     *(cl_device_svm_capabilities *)value &= CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
@@ -88,6 +98,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *next, cl_uint *own_coun
                    const cl_icd_dispatch **own) {
   if (count < sizeof layer / sizeof(void *)) return CL_INVALID_VALUE;
   driver = next;
+  layer.clGetPlatformInfo = platform_info;
   layer.clGetDeviceInfo = device_info;
   layer.clGetExtensionFunctionAddressForPlatform = extension;
   layer.clSVMAlloc = allocate;

@@ -55,7 +55,7 @@ pub fn first_core() -> Option<&'static [String]> {
 }
 
 /// Whether libsycl is in the process. It departs from `ur_api.h` in a few places.
-pub(crate) fn has_libsycl() -> bool {
+pub fn has_libsycl() -> bool {
     static FOUND: LazyLock<bool> = LazyLock::new(|| libsycl_folder().is_some());
     *FOUND
 }

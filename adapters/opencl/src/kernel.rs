@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use unirt_runtime::{
     Property, Result,
     driver::{self, Argument, Device as _, KernelLimits},
+    host,
     ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo},
 };
 
@@ -33,7 +34,9 @@ impl Kernel {
     pub fn new(id: Id<Self>, functions: &'static Extensions) -> Result<Self> {
         // SAFETY: the kernel is live.
         let count: u32 = unsafe { query!(clGetKernelInfo(id.get(), CL_KERNEL_NUM_ARGS)) }?;
-        Ok(Self { id, functions, parameter_count: count as usize, launching: Mutex::new(None) })
+        // SYCL's kernels may reach any USM, but libsycl says so only where Intel's extension is.
+        let launching = Mutex::new((!functions.has_usm && host::has_libsycl()).then_some(0));
+        Ok(Self { id, functions, parameter_count: count as usize, launching })
     }
 
     /// Runs `launch` while the kernel has these arguments.
