@@ -17,6 +17,8 @@ pub const TESTS: &[Test] = tests![
     runs_once_without_an_event,
     waits_for_another_queue: Synchronization,
     holds_back_what_waits_for_it: Synchronization,
+    those_of_many_threads_run_one_at_a_time: Threads,
+    may_free_memory,
     refuses_bad_arguments,
 ];
 
@@ -28,7 +30,8 @@ fn bench(env: &Env, flags: QueueFlags) -> Outcome<Bench> {
 fn takes_turns_with_kernels(env: &Env) -> Outcome {
     for order in orders(env)? {
         let bench = bench(env, order)?;
-        let (kernel, usm) = (bench.kernel(module!("events"), c"append")?, bench.usm(UsmType::HOST, &[0_u32])?);
+        let (kernel, usm) =
+            (bench.kernel(module!("events"), c"append")?, bench.usm(UsmType::HOST, &[0_u32])?);
         let address = usm.at(0).addr();
         // SAFETY: it is host USM, which no kernel uses while the task runs.
         let append = || unsafe { *(address as *mut u32) = *(address as *mut u32) * 10 + 9 };
@@ -63,7 +66,10 @@ fn waits_for_another_queue(env: &Env) -> Outcome {
     let on = On { count: 1, wait: &*running, event: &mut event, ..On::new(&second) };
     statuses! { SUCCESS: on.call(&|| _ = RUNS.fetch_add(1, SeqCst)); }
     let event = Owned::new(event)?;
-    check_eq!(query!(Command, urEventGetInfo(*event, EventInfo::COMMAND_TYPE)), Command::HOST_TASK_EXP);
+    check_eq!(
+        query!(Command, urEventGetInfo(*event, EventInfo::COMMAND_TYPE)),
+        Command::HOST_TASK_EXP
+    );
     check!(status(*event)? != EventStatus::COMPLETE && RUNS.load(SeqCst) == before);
     gate.open();
     wait(&[*event])?;
@@ -84,6 +90,37 @@ fn holds_back_what_waits_for_it(env: &Env) -> Outcome {
     drop(go);
     first.finish().and(second.finish())?;
     check!(!early?.contains(&EventStatus::COMPLETE));
+    Ok(())
+}
+
+fn those_of_many_threads_run_one_at_a_time(env: &Env) -> Outcome {
+    let (bench, alone, runs) = (bench(env, QueueFlags::EMPTY)?, Mutex::new(()), AtomicU32::new(0));
+    let task = || {
+        if let Ok(_alone) = alone.try_lock() {
+            std::thread::yield_now();
+            runs.fetch_add(1, SeqCst);
+        }
+    };
+    let submitted = on_threads(4, |_| {
+        (0..100).try_for_each(|_| {
+            statuses! { SUCCESS: On::new(&bench).call(&task); }
+            Ok(())
+        })
+    });
+    bench.finish().and(submitted)?;
+    check_eq!(runs.load(SeqCst), 400);
+    Ok(())
+}
+
+/// A free waits for the device's work, of which the task is a part.
+fn may_free_memory(env: &Env) -> Outcome {
+    let (bench, freed) = (bench(env, QueueFlags::EMPTY)?, Mutex::new(None));
+    let usm = std::mem::ManuallyDrop::new(bench.allocate::<u32>(UsmType::DEVICE, 1)?);
+    let free = || -> Outcome<Status> { Ok(call!(urUSMFree(*bench.context, usm.at(0)))) };
+    let task = || _ = freed.lock().map(|mut freed| *freed = free().ok());
+    statuses! { SUCCESS: On::new(&bench).call(&task); }
+    bench.finish()?;
+    check_eq!(freed.lock().ok().and_then(|it| *it), Some(Status::SUCCESS));
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use crate::harness::{
     commands::*,
     gate::{status, wait},
     prelude::*,
+    record::Mode,
 };
 
 pub const TESTS: &[Test] = tests![
@@ -26,7 +27,9 @@ pub const TESTS: &[Test] = tests![
     kernels_read_and_write_each_kind,
     kernels_convert_channels,
     kernels_see_its_size,
+    a_recorded_launch_keeps_its_image: Lifecycle,
     pixels_follow_the_last_writer: MultiDevice,
+    a_move_does_not_hold_up_the_caller: MultiDevice Synchronization,
     kernels_on_two_devices_share_it: MultiDevice Synchronization,
     creation_refuses_bad_arguments,
     creation_refuses_impossible_formats_and_pitches: Hardening,
@@ -316,6 +319,40 @@ fn kernels_see_its_size(env: &Env) -> Outcome {
     let args = [Arg::Input(*image), Arg::Buffer(*sizes)];
     bench.launch(*bench.kernel(KERNELS, c"measure")?, Grid::of(&[1]), &args)?;
     check_same!(bench.read::<i32>(*sizes)?, VOLUME.1.map(|size| size as i32));
+    Ok(())
+}
+
+fn a_recorded_launch_keeps_its_image(env: &Env) -> Outcome {
+    let (bench, mut model) = (bench(env)?, Model::random(PLANE, BYTES, 1));
+    let (load, image) = (bench.kernel(KERNELS, c"load_2d")?, model.create(&bench)?);
+    let to = bench.buffer(&vec![0_u32; model.bytes.len()])?;
+    let recorded = bench.record(Mode::IN_ORDER, |at| {
+        let args = [Arg::Input(*image), Arg::Buffer(*to)];
+        statuses! { SUCCESS: at.launch(*load, Grid::of(&PLANE.1), &args, &[]); }
+        Ok(())
+    })?;
+    model.paint(&bench, *image, PLANE.middle(), [0; 2], 2)?;
+    image.release()?;
+    bench.replay(*recorded)?;
+    check_same!(bench.read::<u32>(*to)?, widened(&model));
+    Ok(())
+}
+
+fn a_move_does_not_hold_up_the_caller(env: &Env) -> Outcome {
+    needs_images(env)?;
+    let (benches, all) = (env.benches(QueueFlags::EMPTY)?, VOLUME.whole());
+    let (model, image) =
+        (Model::random(VOLUME, BYTES, 1), Model::random(VOLUME, BYTES, 2).create(&benches[0])?);
+    let (mut seen, mut written) = (vec![0; model.bytes.len()], EventHandle::NULL);
+    let (gate, _) = benches[0].gate()?;
+    let first = On { event: &mut written, ..On::new(&benches[0]) };
+    statuses! { SUCCESS: first.write_image(*image, false, all, (0, 0), source(&model.bytes)); }
+    let written = Owned::new(written)?;
+    let second = On { count: 1, wait: &*written, ..On::new(&benches[1]) };
+    statuses! { SUCCESS: second.read_image(*image, false, all, (0, 0), target(&mut seen)); }
+    gate.open();
+    benches[1].finish()?;
+    check_same!(seen, model.bytes);
     Ok(())
 }
 
