@@ -1,6 +1,6 @@
 //! Appending to a command buffer. Each call records what its `urEnqueue` counterpart would submit.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use ur_api::{Command as Kind, *};
 
@@ -16,6 +16,7 @@ use crate::{
     enqueue::{Given, Order},
     event::Signal,
     handle::{Object, Shared},
+    host,
     kernel::Kernel,
     queue::Queue,
     record::{self, Body, Node, Recorded},
@@ -154,12 +155,21 @@ impl<D: Driver> Api<D> {
     ) -> Result {
         let queue = &commands.queue;
         for &other in &others {
-            let is_other = !std::ptr::eq(other, kernel);
+            // libsycl passes it so when two command groups of a node share a kernel.
+            let is_other = !std::ptr::eq(other, kernel) || host::has_libsycl();
             require!(is_other, ERROR_INVALID_VALUE, "hKernel is among its own alternatives");
             other.for_queue(queue)?;
         }
-        let plain = Chain { head: None };
-        let command = Order::record(|order| order.launch(queue, kernel, range, given, plain, &[]))?;
+        let indices = BTreeSet::from_iter(given.0.iter().map(|argument| argument.index));
+        let (plain, is_short) = (Chain { head: None }, indices.len() < given.count(kernel));
+        let command = Order::record(|order| order.launch(queue, kernel, range, given, plain, &[]));
+        // This call documents a code of its own for a missing argument.
+        let command = command.map_err(|error| match error.status() {
+            Status::ERROR_INVALID_KERNEL_ARGS if is_short => {
+                error.with_status(Status::ERROR_INVALID_KERNEL_ARGUMENT_INDEX)
+            }
+            _ => error,
+        })?;
         let kernels = others.into_iter().chain([kernel]).map(Object::share).collect();
         commands.add(slot, command, &[], Some(Launch { kernels, range: range.into() }))
     }

@@ -166,7 +166,7 @@ impl<D: Driver> Api<D> {
         out: Out<NativeHandle>,
     ) -> Result {
         let mut contents = buffer.contents.lock();
-        if let Some(replay) = &contents.replay {
+        if let Some(replay) = &mut contents.replay {
             return out.give(replay.native(|graph| graph.native())?);
         }
         personality::require_native::<D>()?;

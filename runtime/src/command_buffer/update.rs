@@ -43,8 +43,7 @@ pub(super) struct Launch<D: Driver> {
 /// One update of a launch.
 pub struct Update<'a, D: Driver> {
     command: &'a Object<Appended<D>>,
-    /// Only compared with the launch's own, since the application may have released it.
-    kernel: KernelHandle,
+    kernel: Option<&'a Object<Kernel<D>>>,
     arguments: Vec<ExpKernelArgProperties>,
     dimensions: u32,
     offset: Option<[usize; 3]>,
@@ -126,7 +125,7 @@ impl<D: Driver> Update<'_, D> {
             };
             Ok(Self {
                 command,
-                kernel: update.hNewKernel,
+                kernel: FromC::from_c(update.hNewKernel, "hNewKernel")?,
                 arguments: arguments_of(update)?,
                 dimensions,
                 offset: sizes(update.pNewGlobalWorkOffset, 0),
@@ -153,9 +152,9 @@ impl<D: Driver> Update<'_, D> {
 
     /// Records the launch anew. It keeps its other arguments unless the kernel changes.
     fn record(&self, launch: &Launch<D>, old: &Recorded<D>, range: Range) -> Result<Recorded<D>> {
-        let kernel = match self.kernel.0.is_null() {
-            true => old.kernel.as_ref(),
-            false => launch.kernels.iter().find(|it| it.handle() == self.kernel),
+        let kernel = match self.kernel {
+            None => old.kernel.as_ref(),
+            Some(new) => launch.kernels.iter().find(|it| it.handle() == new.handle()),
         };
         let Some(kernel) = kernel else {
             fail!(ERROR_INVALID_VALUE, "hNewKernel is not one of the command's alternatives")

@@ -24,6 +24,8 @@ use crate::{
 pub struct Replay<D: Driver> {
     /// Graphs come before the nodes that they borrow from, so that they are dropped first.
     whole: Option<Whole<D>>,
+    /// The whole is to be made again when it is next needed, so that many updates cost one rebuild.
+    is_stale: bool,
     /// Without a whole: a graph for each node with a native command, made as it first runs.
     natives: HashMap<usize, Box<dyn Graph<D>>>,
     nodes: Vec<Node<D>>,
@@ -107,7 +109,7 @@ impl<D: Driver> Replay<D> {
     pub fn new(home: Shared<Queue<D>>, nodes: Vec<Node<D>>) -> Result<Self> {
         fork::refuse_in_child()?;
         let whole = Whole::new(&home, &nodes)?;
-        Ok(Self { whole, natives: HashMap::new(), nodes, previous: None, home })
+        Ok(Self { whole, is_stale: false, natives: HashMap::new(), nodes, previous: None, home })
     }
 
     pub fn nodes(&self) -> &[Node<D>] {
@@ -120,8 +122,9 @@ impl<D: Driver> Replay<D> {
     }
 
     /// The vendor's handle in the form that `pick` chooses.
-    pub fn native(&self, pick: fn(&dyn Graph<D>) -> NativeHandle) -> Result<NativeHandle> {
+    pub fn native(&mut self, pick: fn(&dyn Graph<D>) -> NativeHandle) -> Result<NativeHandle> {
         personality::require_native::<D>()?;
+        self.refresh();
         let Some(whole) = &self.whole else {
             fail!(ERROR_UNSUPPORTED_FEATURE, "the driver has no graph of these commands")
         };
@@ -130,19 +133,26 @@ impl<D: Driver> Replay<D> {
 
     /// Replaces launches, by their places. Runs that have been submitted keep the old ones.
     pub fn replace(&mut self, launches: impl IntoIterator<Item = (usize, Recorded<D>)>) {
-        let (mut is_current, mut moves, mut retired) = (true, false, Vec::new());
+        let mut moves = false;
         for (index, new) in launches {
             let old = &mut self.nodes[index].command;
             let update = |whole: &mut Whole<D>| old.launch().is_some() && whole.update(index, &new);
-            is_current = is_current && self.whole.as_mut().is_none_or(update);
+            if !self.whole.as_mut().is_none_or(update) {
+                // The graph may be half changed, and it borrows from the old commands.
+                (self.whole, self.is_stale) = (None, true);
+            }
             moves |= new.may_move_buffers() && !old.may_move_buffers();
-            retired.push(std::mem::replace(old, Arc::new(new)));
+            *old = Arc::new(new);
         }
-        if !is_current {
+        if let Some(whole) = self.whole.as_mut().filter(|_| moves) {
+            whole.demanding = demanding(&self.nodes);
+        }
+    }
+
+    fn refresh(&mut self) {
+        if std::mem::take(&mut self.is_stale) {
             // Should the driver fail now, the commands still run one by one.
             self.whole = Whole::new(&self.home, &self.nodes).ok().flatten();
-        } else if let Some(whole) = self.whole.as_mut().filter(|_| moves) {
-            whole.demanding = demanding(&self.nodes);
         }
     }
 
@@ -157,14 +167,17 @@ impl<D: Driver> Replay<D> {
 
     /// Runs the commands as one of `queue`, or adds them to its capture.
     pub fn enqueue(&mut self, queue: &Object<Queue<D>>, kind: Kind, order: Order<D>) -> Result {
+        // An empty graph has had no device named for it.
+        let is_anywhere = kind == Kind::ENQUEUE_GRAPH_EXP && self.nodes.is_empty();
         let is_home = queue.context.is(&self.home.context)
-            && (self.nodes.is_empty() || queue.is_on(self.home.device()));
+            && (is_anywhere || queue.is_on(self.home.device()));
         require!(is_home, ERROR_INVALID_QUEUE, "the commands are for another context or device");
         if let Some(capture) = order.capture(queue)? {
             let command = Recorded { kind, ..Recorded::default() };
             return order.enter(&capture, queue, command, &self.nodes);
         }
         let mut wait = order.awaited()?;
+        self.refresh();
         match &self.previous {
             Some(Previous::On(earlier)) if !std::ptr::eq(&**earlier, queue) => {
                 wait.push(earlier.mark(Kind::EVENTS_WAIT, &[])?);
