@@ -61,13 +61,18 @@ static void buffers(sycl::queue q) {
 
   ext::command_graph graph{q, {ext::property::graph::assume_buffer_outlives_graph{}}};
   graph.begin_recording(q);
-  q.submit([&](sycl::handler &h) { h.copy(start.data(), sycl::accessor{step, h, sycl::write_only}); });
+  auto whole = q.submit([&](sycl::handler &h) {
+    h.copy(start.data(), sycl::accessor{step, h, sycl::write_only});
+  });
   q.submit([&](sycl::handler &h) { h.fill(sycl::accessor{corner, h, sycl::write_only}, -1); });
-  q.submit([&](sycl::handler &h) {
+  auto part = q.submit([&](sycl::handler &h) {
+    // libsycl makes no edge between accessors of a buffer that start at different offsets.
+    h.depends_on(whole);
     h.copy(sycl::accessor{corner, h, sycl::read_only},
            sycl::accessor{step, h, sycl::range{4, 6}, sycl::id{2, 3}, sycl::write_only});
   });
   q.submit([&](sycl::handler &h) {
+    h.depends_on(part);
     sycl::accessor from{step, h, sycl::read_only};
     sycl::accessor to{total, h, sycl::read_write};
     h.parallel_for(total.get_range(), [=](sycl::id<2> i) { to[i] += from[i]; });
@@ -166,6 +171,7 @@ int main() {
   for (const auto &q : {in_order, out_of_order})
     usm(q), buffers(q), host_task_and_sub_graph(q), two_queues(q);
   // libsycl makes a graph's own memory out of virtual memory.
-  if (device.has(sycl::aspect::ext_oneapi_virtual_mem)) memory_of_its_own(in_order);
+  if (device.has(sycl::aspect::ext_oneapi_virtual_mem))
+    memory_of_its_own(sycl::queue{device, sycl::property::queue::in_order{}});
   std::puts("ok graph_record");
 }

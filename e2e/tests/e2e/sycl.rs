@@ -48,8 +48,11 @@ pub fn tests() -> Result<Vec<Trial>> {
         for name in program_names()? {
             for (stack, group) in [(Stack::Unirt, "sycl"), (Stack::Intel, "baseline::sycl")] {
                 // Intel's own stack has no device for SPIR-V on the others, but for Level Zero,
-                // which has tests of its own.
-                if stack == Stack::Intel && rig.adapter() != "opencl" {
+                // which has tests of its own. On OpenCL it can neither update a graph nor record
+                // all kinds of command.
+                if stack == Stack::Intel
+                    && (rig.adapter() != "opencl" || name.starts_with("graph_"))
+                {
                     continue;
                 }
                 let name = name.clone();

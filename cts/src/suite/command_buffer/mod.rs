@@ -22,10 +22,12 @@ pub const TESTS: &[Test] = tests![
     random_commands_follow_their_sync_points: Synchronization,
     random_commands_run_in_order_without_sync_points: Synchronization,
     many_random_plans_agree_with_the_model: Synchronization Nightly,
+    takes_thousands_of_commands: Nightly,
     buffers_move_between_devices_for_a_replay: MultiDevice,
     keeps_its_own_copy_of_values_and_patterns,
     launches_with_offsets_and_local_memory,
     takes_the_arguments_that_were_set_on_the_kernel,
+    takes_a_kernel_with_no_arguments_in_either_way,
     hints_pass_their_order_on: Synchronization,
     a_replay_waits_and_is_waited_for: Synchronization,
     an_empty_one_passes_its_wait_list_on: Synchronization,
@@ -116,6 +118,32 @@ fn many_random_plans_agree_with_the_model(env: &Env) -> Outcome {
     plans_agree(env, Mode::PLAIN, 100..400)
 }
 
+/// A wide fan of fills, and after all of them a long chain of launches.
+fn takes_thousands_of_commands(env: &Env) -> Outcome {
+    const COUNT: usize = 2000;
+    in_each_order(env, |bench| {
+        let add = bench.kernel(module!("basic"), c"add")?;
+        let cells = bench.usm(UsmType::DEVICE, &[0_u32; COUNT])?;
+        let recorded = bench.record(Mode::PLAIN, |at| {
+            let (mut points, args) = (vec![0; COUNT], [Arg::Pointer(cells.at(0)), Arg::value(1)]);
+            for (cell, point) in points.iter_mut().enumerate() {
+                let (at, bytes) = (At { point, ..at }, (cell as u32).to_ne_bytes());
+                statuses! { SUCCESS: at.usm_fill(cells.at(cell), source(&bytes), 4, 4); }
+            }
+            for _ in 0..COUNT {
+                let mut point = 0;
+                let at = At { point: &mut point, ..at.after(&points) };
+                statuses! { SUCCESS: at.launch(*add, Grid::of(&[COUNT]), &args, &[]); }
+                points = vec![point];
+            }
+            Ok(())
+        })?;
+        bench.replay(*recorded).and_then(|()| bench.replay(*recorded))?;
+        check_same!(cells.read()?, Vec::from_iter(COUNT as u32..2 * COUNT as u32));
+        Ok(())
+    })
+}
+
 fn buffers_move_between_devices_for_a_replay(env: &Env) -> Outcome {
     let (benches, mut random) = (env.benches(QueueFlags::EMPTY)?, Random(7));
     let mut world = World::new(&benches[0], false, &mut random)?;
@@ -198,6 +226,22 @@ fn takes_the_arguments_that_were_set_on_the_kernel(env: &Env) -> Outcome {
     })?;
     bench.replay(*recorded)?;
     check_eq!(digits.read()?, 123);
+    Ok(())
+}
+
+fn takes_a_kernel_with_no_arguments_in_either_way(env: &Env) -> Outcome {
+    let bench = env.bench()?;
+    let (nothing, digits) = (bench.kernel(module!("pointers"), c"nothing")?, Digits::new(&bench)?);
+    let recorded = bench.record(Mode::IN_ORDER, |at| {
+        let as_set = |kernel| at.launch_as_set(kernel, 1, null(), &1, null(), 0, null_mut());
+        statuses! {
+            SUCCESS: as_set(*nothing), at.launch(*nothing, Digits::GRID, &[], &[]);
+            ERROR_INVALID_KERNEL_ARGS | ERROR_INVALID_KERNEL_ARGUMENT_INDEX: as_set(*digits.kernel);
+        }
+        digits.record(at, 1)
+    })?;
+    bench.replay(*recorded)?;
+    check_eq!(digits.read()?, 1);
     Ok(())
 }
 
