@@ -185,3 +185,23 @@ pub fn zeVirtualMemUnmap(context: usize, at: usize, size: usize) -> Result {
 pub fn zeVirtualMemSetAccessAttribute(context: usize, at: usize, size: usize, to: u32) -> Result {
     within(context, (at, size), |_| allow(at, size, access(to)?))
 }
+
+pub fn zeVirtualMemGetAccessAttribute(
+    context: usize,
+    at: usize,
+    size: usize,
+    attribute: Out<u32>,
+    alike: Out<usize>,
+) -> Result {
+    within(context, (at, size), |_| {
+        let of = |page| engine().memory.space.window(page).map(|it| it.access(User::Device(0)));
+        let mut rights = (at..at + size).step_by(PAGE).map(|page| of(page).unwrap_or_default());
+        let first = rights.next().unwrap_or_default();
+        alike.put(PAGE * (1 + rights.take_while(|&next| next == first).count()))?;
+        attribute.put(match first {
+            Access::None => ZE_MEMORY_ACCESS_ATTRIBUTE_NONE,
+            Access::Read => ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY,
+            Access::ReadWrite => ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE,
+        })
+    })
+}

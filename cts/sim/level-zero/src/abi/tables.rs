@@ -165,6 +165,7 @@ tables! {
         3 old fn zeVirtualMemMap(hContext: usize, ptr: *const c_void, size: usize, hPhysicalMemory: usize, offset: usize, access: ze_memory_access_attribute_t);
         4 old fn zeVirtualMemUnmap(hContext: usize, ptr: *const c_void, size: usize);
         5 old fn zeVirtualMemSetAccessAttribute(hContext: usize, ptr: *const c_void, size: usize, access: ze_memory_access_attribute_t);
+        6 old fn zeVirtualMemGetAccessAttribute(hContext: usize, ptr: *const c_void, size: usize, access: *mut ze_memory_access_attribute_t, outSize: *mut usize);
     }
     zeGetFabricVertexExpProcAddrTable {}
     zeGetFabricEdgeExpProcAddrTable {}

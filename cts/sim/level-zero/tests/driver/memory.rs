@@ -22,6 +22,9 @@ fn a_mapping_has_only_the_rights_it_is_given_and_keeps_its_physical_memory() {
         gives!(ZE_RESULT_ERROR_INVALID_ARGUMENT, fill(list, first.cast(), &[1], 0));
         let both = ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE;
         ok!(zeVirtualMemSetAccessAttribute(context, first, PAGE, both));
+        let mut seen = 0;
+        let alike = make!(zeVirtualMemGetAccessAttribute(context, first, 2 * PAGE, &mut seen));
+        assert_eq!((seen, alike), (both, PAGE));
         ok!(fill(list, first.cast(), &[1], 0), zeCommandListAppendBarrier(list, 0, 0, null_mut()));
         ok!(copy(list, cell, second.cast(), 0));
         gives!(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE, zeVirtualMemUnmap(context, second, PAGE));
