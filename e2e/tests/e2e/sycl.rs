@@ -36,6 +36,10 @@ pub const UNSUPPORTED: &[(Rig, &str)] = &[
     // The validation layer's lifetime check refuses to destroy physical memory, so `level_zero`
     // runs it with that check off.
     (Rig::LevelZeroSim, "virtual_memory"),
+    // The CPU drivers have no cooperative launches.
+    (Rig::OpenClIntel, "root_group"),
+    (Rig::OpenClPocl, "root_group"),
+    (Rig::NativeCpu, "root_group"),
     // Only the adapters for OpenCL and Level Zero have images.
     (Rig::NativeCpu, "images"),
     (Rig::HipSim, "images"),
@@ -48,11 +52,11 @@ pub fn tests() -> Result<Vec<Trial>> {
         for name in program_names()? {
             for (stack, group) in [(Stack::Unirt, "sycl"), (Stack::Intel, "baseline::sycl")] {
                 // Intel's own stack has no device for SPIR-V on the others, but for Level Zero,
-                // which has tests of its own. On OpenCL it can neither update a graph nor record
-                // all kinds of command.
-                if stack == Stack::Intel
-                    && (rig.adapter() != "opencl" || name.starts_with("graph_"))
-                {
+                // which has tests of its own. On OpenCL it has no pools, and can neither update
+                // a graph nor record all kinds of command.
+                let is_beyond = ["graph_", "memory_pools", "queue_extensions"];
+                let is_beyond = is_beyond.iter().any(|start| name.starts_with(start));
+                if stack == Stack::Intel && (rig.adapter() != "opencl" || is_beyond) {
                     continue;
                 }
                 let name = name.clone();
