@@ -97,9 +97,10 @@ fn programs() -> Result<Vec<String>> {
 }
 
 /// In graphs, Intel's first adapter signals from the host events that only devices see, and its
-/// second signals events again with no reset. The simulation forbids both.
+/// second signals events again with no reset. The simulation forbids both. Nor do they run the
+/// native command of `queue_extensions`.
 fn suits_intels(name: &str) -> bool {
-    name != "multi_device" && !name.starts_with("graph_")
+    !["multi_device", "queue_extensions"].contains(&name) && !name.starts_with("graph_")
 }
 
 fn own_program(name: &str) -> Result<PathBuf> {
