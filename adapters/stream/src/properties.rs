@@ -82,10 +82,10 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::IPC_PHYSICAL_MEMORY_SUPPORT_EXP     => {
             Property::of(shares && features.virtual_memory && features.shares_physical)
         }
-        I::KERNEL_LAUNCH_CAPABILITIES => Property::of(match features.cooperative {
-            true => Launches::WORK_GROUP_MEMORY | Launches::COOPERATIVE,
-            false => Launches::WORK_GROUP_MEMORY,
-        }),
+        I::KERNEL_LAUNCH_CAPABILITIES => {
+            let always = Launches::WORK_GROUP_MEMORY | Launches::OPPORTUNISTIC_QUEUE_SERIALIZE;
+            Property::of(if features.cooperative { always | Launches::COOPERATIVE } else { always })
+        }
 
         I::MAX_COMPUTE_UNITS | I::NUM_COMPUTE_UNITS => Property::of(about.compute_units),
         I::MAX_CLOCK_FREQUENCY          => Property::of(about.kilohertz / 1000),
