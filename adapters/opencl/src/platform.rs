@@ -174,9 +174,10 @@ fn open(id: cl_platform_id) -> Result<(Platform, Vec<Device>)> {
         cl!(clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, room, ids, count))
     })?;
     require!(!devices.is_empty(), ERROR_DEVICE_NOT_FOUND, "it has no device");
-    // SAFETY: the driver listed the device.
-    let names =
-        |&id| -> Result<String> { unsafe { query!(clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS)) } };
+    let names = |&id| -> Result<String> {
+        // SAFETY: the driver listed the device.
+        unsafe { query!(clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS)) }
+    };
     let has_usm = devices.iter().flat_map(names).any(|names| device::lists_usm(&names));
     let extensions = Box::leak(Box::new(Extensions::of(id, has_usm)));
     // SAFETY: the driver listed the devices, and whole devices are not counted.

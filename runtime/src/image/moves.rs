@@ -165,13 +165,11 @@ impl<D: Driver> Image<D> {
         let queue = Queue::internal(&self.raw.context, self.raw.home)?;
         let (images, to) =
             (queue.context.images()?.0, self.corner(self.bring(&queue, Access::Replace)?));
-        let submitted = pieces(images, ImageMove::Write { to, from }, self.shape.size)
-            .try_for_each(
-                // SAFETY: the caller's promise, and the queue is finished before this returns.
-                |(part, extent)| {
-                    unsafe { images.move_pixels(&queue.raw, part, extent, &[], false) }.map(drop)
-                },
-            );
+        let mut parts = pieces(images, ImageMove::Write { to, from }, self.shape.size);
+        let submitted = parts.try_for_each(|(part, extent)| {
+            // SAFETY: the caller's promise, and the queue is finished before this returns.
+            unsafe { images.move_pixels(&queue.raw, part, extent, &[], false) }.map(drop)
+        });
         submitted.and(queue.raw.finish())
     }
 
