@@ -25,7 +25,7 @@ use crate::{
     event::Start,
     gates::Gates,
     graph::{Draft, Graph},
-    shared_event::SharedEvent,
+    shared_event::{SharedEvent, Watches},
     stream::{Pool, Stream},
     transfer,
 };
@@ -56,6 +56,7 @@ pub struct Queue {
     flags: QueueFlags,
     pool: Arc<Pool>,
     gates: Arc<Gates>,
+    pub(crate) watches: Watches,
     /// There if the queue profiles.
     clock: Option<Arc<Clock>>,
 }
@@ -73,6 +74,7 @@ impl Queue {
             flags,
             pool,
             gates,
+            watches: Watches::default(),
             clock: flags.contains(QueueFlags::PROFILING_ENABLE).then_some(clock),
         }
     }

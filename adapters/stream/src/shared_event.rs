@@ -19,7 +19,6 @@ pub struct SharedEvent {
     signals: Signals,
     /// The number of this holder's latest signal, and the event that the driver knows it by.
     own: Mutex<Option<(u64, Event)>>,
-    watched: Mutex<Vec<UntilOver>>,
 }
 
 /// An event that is let go by whoever first sees that it is over. The watcher may be a millisecond
@@ -39,15 +38,19 @@ impl Watched for UntilOver {
     }
 }
 
-impl Drop for SharedEvent {
+/// The events by which the signals of one queue are watched.
+#[derive(Default)]
+pub struct Watches(Mutex<Vec<UntilOver>>);
+
+impl Drop for Watches {
     fn drop(&mut self) {
-        self.watched.get_mut().retain(UntilOver::is_pending);
+        self.0.get_mut().retain(UntilOver::is_pending);
     }
 }
 
 impl SharedEvent {
     pub fn new(signals: Signals) -> Self {
-        Self { signals, own: Mutex::new(None), watched: Mutex::default() }
+        Self { signals, own: Mutex::new(None) }
     }
 }
 
@@ -66,7 +69,7 @@ unsafe impl<D: Vendor> driver::SharedEvent<D> for SharedEvent {
         // The watcher stands in if the device fails, or other host functions hold that one up.
         let passed = queue.after_all(|stream| stream.call_host(move || in_turn.end()));
         watch::after(reached.clone(), Box::new(move || signal.end()));
-        let mut watched = self.watched.lock();
+        let mut watched = queue.watches.0.lock();
         watched.retain(|it| it.0.lock().is_some());
         watched.push(reached);
         *self.own.lock() = Some((number, passed?));
