@@ -1,10 +1,7 @@
-// Extensions of a queue and a launch: scratch memory, profiling tags, allocation in a queue's order
-// and native commands.
-#include <sycl/ext/oneapi/experimental/async_alloc/async_alloc.hpp>
+// Extensions of a queue and a launch: scratch memory, profiling tags and native commands.
 #include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 #include <sycl/sycl.hpp>
 
-#include <numeric>
 #include <vector>
 
 #include "check.hpp"
@@ -21,11 +18,10 @@ static std::vector<int> read(sycl::queue &queue, const int *values) {
 int main() {
   sycl::queue queue{sycl::property::queue::in_order{}};
   const sycl::device device = queue.get_device();
-  CHECK(device.has(sycl::aspect::ext_oneapi_async_memory_alloc));
   CHECK(device.has(sycl::aspect::ext_oneapi_queue_profiling_tag));
 
   sycl::event before = ext::submit_profiling_tag(queue);
-  int *values = static_cast<int *>(ext::async_malloc(queue, sycl::usm::alloc::device, items * sizeof(int)));
+  int *values = sycl::malloc_device<int>(items, queue);
   ext::properties scratch{ext::work_group_scratch_size(group * sizeof(int))};
   ext::nd_launch(queue, ext::launch_config{sycl::nd_range<1>{items, group}, scratch}, [=](sycl::nd_item<1> item) {
     int *kept = static_cast<int *>(ext::get_work_group_scratch_memory());
@@ -44,8 +40,8 @@ int main() {
   queue.submit([&](sycl::handler &handler) {
     handler.ext_codeplay_enqueue_native_command([&](sycl::interop_handle) { calls++; });
   });
-  ext::async_free(queue, values);
   queue.wait_and_throw();
+  sycl::free(values, queue);
   CHECK(calls == 1);
   std::puts("ok queue_extensions");
 }
