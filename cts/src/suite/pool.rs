@@ -4,7 +4,7 @@ use ur_api::{UsmPoolFlags as Flags, UsmPoolInfo as I};
 
 use super::virtual_memory::{read, write};
 use crate::harness::{
-    commands::{On, during, source},
+    commands::{On, source},
     gate::status,
     prelude::*,
 };
@@ -134,6 +134,15 @@ pub fn kinds(bench: &Bench) -> impl Iterator<Item = UsmType> {
     all.into_iter().filter(|&kind| bench.needs_usm(kind).is_ok())
 }
 
+/// Gives two allocations their parts. With a spare, the driver need not be asked behind a gate. Tests
+/// try both ways round, since a pool that took either for idle might prefer the spare by chance.
+pub fn busy_and_spare(mut both: [*mut c_void; 2], is_busy_lower: bool) -> [*mut c_void; 2] {
+    if (both[0] < both[1]) != is_busy_lower {
+        both.reverse();
+    }
+    both
+}
+
 pub fn pool_of(bench: &Bench, at: *mut c_void) -> Outcome<UsmPoolHandle> {
     Ok(query!(UsmPoolHandle, urUSMGetMemAllocInfo(*bench.context, at, UsmAllocInfo::POOL)))
 }
@@ -209,22 +218,15 @@ fn freed_memory_is_used_again(env: &Env) -> Outcome {
 fn memory_in_use_by_submitted_work_is_not_given_out(env: &Env) -> Outcome {
     let bench = start(env)?;
     let pool = Pool::plain(&bench)?;
-    for is_released in [false, true] {
-        // A spare, so that the driver need not be asked while the gate is closed.
-        let (busy, spare) = (pool.allocate(4096)?, pool.allocate(4096)?);
+    for (is_released, is_lower) in [(false, false), (false, true), (true, false), (true, true)] {
+        let [busy, spare] = busy_and_spare([pool.allocate(4096)?, pool.allocate(4096)?], is_lower);
         pool.free(spare)?;
         let other = bench.sibling(QueueFlags::EMPTY)?;
         let (gate, gated) = bench.gate()?;
         let fill = create!(urEnqueueUSMFill(*other.queue, busy, 1, source(&[1]), 4096, 1, &*gated));
         let kept = (!is_released).then_some(other);
         pool.free(busy)?;
-        during(
-            is_released,
-            pool.allocate(4096).and_then(|next| {
-                check_eq!(next, spare);
-                Ok(())
-            }),
-        )?;
+        check_eq!((is_released, pool.allocate(4096)?), (is_released, spare));
         check!(status(*fill)? != EventStatus::COMPLETE);
         gate.open();
         ok!(urEventWait(1, &*fill));

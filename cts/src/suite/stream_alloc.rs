@@ -1,6 +1,6 @@
 //! Allocations and frees in a queue's order.
 
-use super::pool::{MIB, Pool, kinds, pool_of};
+use super::pool::{MIB, Pool, busy_and_spare, kinds, pool_of};
 use crate::harness::{
     commands::{On, Sequence, in_each_order, refuses_bad_orders, source, target},
     gate::{status, wait},
@@ -59,12 +59,12 @@ fn free(bench: &Bench, at: *mut c_void) -> Outcome<Owned<EventHandle>> {
     Ok(create!(urEnqueueUSMFreeExp(*bench.queue, NO_POOL, at, 0, null())))
 }
 
-/// Leaves two idle allocations in a pool, so that the driver need not be asked behind a gate.
-fn stock(pool: &Pool) -> Outcome {
-    for at in [allocate(pool.bench, pool.handle, 64)?, allocate(pool.bench, pool.handle, 64)?] {
-        free(pool.bench, at)?;
-    }
-    pool.bench.finish()
+/// A live allocation and an idle one, which are all that the pool has.
+fn stock(pool: &Pool, is_busy_lower: bool) -> Outcome<[*mut c_void; 2]> {
+    let both = [allocate(pool.bench, pool.handle, 64)?, allocate(pool.bench, pool.handle, 64)?];
+    let [busy, spare] = busy_and_spare(both, is_busy_lower);
+    free(pool.bench, spare)?;
+    pool.bench.finish().map(|()| [busy, spare])
 }
 
 fn memory_of_each_kind_is_used_between_its_two_events(env: &Env) -> Outcome {
@@ -116,19 +116,19 @@ fn with_no_pool_it_comes_from_the_devices_current_one(env: &Env) -> Outcome {
 fn only_the_same_queue_has_memory_back_at_once(env: &Env) -> Outcome {
     let bench = claimed(env)?.bench()?;
     let (other, pool) = (bench.sibling(QueueFlags::EMPTY)?, Pool::sized(&bench, 0, MIB)?);
-    stock(&pool)?;
-    let (gate, _) = bench.gate()?;
-    let first = allocate(&bench, pool.handle, 64)?;
-    free(&bench, first)?;
-    check_eq!(allocate(&bench, pool.handle, 64)?, first);
-    let freed = free(&bench, first)?;
-    let second = allocate(&other, pool.handle, 64)?;
-    check!(second != first && status(*freed)? != EventStatus::COMPLETE);
-    gate.open();
-    wait(&[*freed])?;
-    check_eq!(allocate(&other, pool.handle, 64)?, first);
-    [first, second].into_iter().try_for_each(|at| free(&other, at).map(drop))?;
-    other.finish()
+    for is_busy_lower in [false, true] {
+        let ([busy, spare], (gate, _)) = (stock(&pool, is_busy_lower)?, bench.gate()?);
+        free(&bench, busy)?;
+        check_eq!(allocate(&bench, pool.handle, 64)?, busy);
+        let freed = free(&bench, busy)?;
+        check_eq!(allocate(&other, pool.handle, 64)?, spare);
+        check!(status(*freed)? != EventStatus::COMPLETE);
+        gate.open();
+        wait(&[*freed])?;
+        check_eq!(allocate(&other, pool.handle, 64)?, busy);
+        wait(&[*free(&other, busy)?, *free(&other, spare)?])?;
+    }
+    Ok(())
 }
 
 fn a_free_on_an_out_of_order_queue_waits_for_its_list(env: &Env) -> Outcome {
@@ -137,13 +137,14 @@ fn a_free_on_an_out_of_order_queue_waits_for_its_list(env: &Env) -> Outcome {
     needs!(orders.contains(order), "out-of-order queues");
     let bench = claimed(env)?.bench()?;
     let (loose, pool) = (bench.sibling(order)?, Pool::sized(&bench, 0, MIB)?);
-    stock(&pool)?;
-    let (first, (gate, gated)) = (allocate(&loose, pool.handle, 64)?, bench.gate()?);
-    let freed = create!(urEnqueueUSMFreeExp(*loose.queue, pool.handle, first, 1, &*gated));
-    let second = allocate(&loose, pool.handle, 64)?;
-    check!(second != first && status(*freed)? != EventStatus::COMPLETE);
-    gate.open();
-    wait(&[*freed, *free(&loose, second)?])?;
+    for is_busy_lower in [false, true] {
+        let ([busy, spare], (gate, gated)) = (stock(&pool, is_busy_lower)?, bench.gate()?);
+        let freed = create!(urEnqueueUSMFreeExp(*loose.queue, pool.handle, busy, 1, &*gated));
+        check_eq!(allocate(&loose, pool.handle, 64)?, spare);
+        check!(status(*freed)? != EventStatus::COMPLETE);
+        gate.open();
+        wait(&[*freed, *free(&loose, spare)?])?;
+    }
     check_eq!(pool.trim(0)?, 0);
     Ok(())
 }

@@ -147,7 +147,10 @@ impl Ticket {
 
 /// The tickets that a context has given out, by the address of their bytes.
 #[derive(Default)]
-pub struct Tickets(Mutex<HashMap<(Kind, usize), (Vec<u8>, Ticket)>>);
+pub struct Tickets(Mutex<HashMap<(Kind, usize), Issued>>);
+
+/// The bytes that the application sees, and what they said before it could change them.
+type Issued = (Vec<u8>, Ticket);
 
 impl Tickets {
     /// The ticket's bytes and their number. They stay until they are taken back.

@@ -54,12 +54,15 @@ unsafe impl<D: Driver> Send for UsmPool<D> {}
 // SAFETY: likewise.
 unsafe impl<D: Driver> Sync for UsmPool<D> {}
 
+/// A device's default pool, and the one that was set in its stead.
+type OfDevice<D> = (Shared<UsmPool<D>>, Option<Shared<UsmPool<D>>>);
+
 /// A context's pools.
 pub struct Pools<D: Driver> {
     /// Each one, until it has been released and has no memory.
     all: RwLock<HashMap<UsmPoolHandle, Shared<UsmPool<D>>>>,
-    /// By a device's place: its default pool, and the one that was set in its stead.
-    of_devices: Mutex<HashMap<usize, (Shared<UsmPool<D>>, Option<Shared<UsmPool<D>>>)>>,
+    /// By a device's place.
+    of_devices: Mutex<HashMap<usize, OfDevice<D>>>,
     traffic: Traffic<D>,
 }
 

@@ -133,9 +133,9 @@ impl<D: Driver> Context<D> {
         if self.is_exposed() { self.raw.find(address) } else { Ok(None) }
     }
 
-    /// Whether an address is in USM that was allocated through this context.
+    /// Whether an address is in a range that this context knows.
     pub fn holds(&self, address: Pointer) -> bool {
-        self.allocations.around(address).is_some_and(|block| block.source != Source::Registered)
+        self.allocations.around(address).is_some()
     }
 
     /// Whether an address is virtual memory, where a command may run on into the next mapping.
