@@ -5,9 +5,9 @@
 
 use std::{env, path::PathBuf};
 
-pub mod descriptors;
 #[cfg(target_os = "linux")]
 pub mod backing;
+pub mod descriptors;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

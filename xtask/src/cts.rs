@@ -50,12 +50,12 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     fs::create_dir_all(&reports)?;
     let file = |ending| reports.join(format!("{rig}-{}.{ending}", linkage.name()));
     let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
-        suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
-        if let Linkage::Static = linkage {
-            suite.arg("--loader").arg(once(&STATIC, || build_static_loader(level))?);
-        }
-        // Either would put other adapters in the place of those under test.
-        suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
+    suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
+    if let Linkage::Static = linkage {
+        suite.arg("--loader").arg(once(&STATIC, || build_static_loader(level))?);
+    }
+    // Either would put other adapters in the place of those under test.
+    suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
     rig.apply(&mut suite)?;
     suite.args((level == Level::Nightly).then_some("--level=nightly"));
     suite.arg("--junit").arg(file("xml")).arg("--json").arg(file("json"));
