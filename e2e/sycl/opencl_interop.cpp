@@ -1,5 +1,5 @@
-// Checks native handles both ways: OpenCL calls on SYCL's objects, from a host task too, and SYCL
-// work on objects that OpenCL made and still owns.
+// Checks native handles both ways: OpenCL calls on SYCL's objects, from a host task and a native
+// command too, and SYCL work on objects that OpenCL made and still owns.
 #define CL_TARGET_OPENCL_VERSION 300
 #include "check.hpp"
 #include <sycl/backend/opencl.hpp>
@@ -33,9 +33,20 @@ static void opencl_uses_sycl_objects(sycl::queue &q) {
         CHECK(!clEnqueueWriteBuffer(queue, memory, CL_TRUE, 0, bytes, host, 0, nullptr, nullptr));
       });
     });
+    q.submit([&](sycl::handler &h) {
+      sycl::accessor x{buffer, h};
+      h.ext_codeplay_enqueue_native_command([=](sycl::interop_handle native) {
+        const int first = 50;
+        cl_command_queue queue = native.get_native_queue<opencl>();
+        cl_mem memory = native.get_native_mem<opencl>(x).at(0);
+        CHECK(!clEnqueueFillBuffer(queue, memory, &first, sizeof first, 0, sizeof first, 0, nullptr, nullptr));
+      });
+    });
     add(q, buffer, 4);
   }
-  CHECK(data == std::vector<int>(n, 34));
+  std::vector<int> expected(n, 34);
+  expected[0] = 54;
+  CHECK(data == expected);
 
   CHECK(sycl::make_device<opencl>(sycl::get_native<opencl>(q.get_device())) == q.get_device());
   const auto platform = q.get_device().get_platform();

@@ -1,4 +1,4 @@
-// Extensions of a queue and a launch: scratch memory, profiling tags and native commands.
+// Extensions of a queue and a launch: scratch memory and profiling tags.
 #include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 #include <sycl/sycl.hpp>
 
@@ -36,12 +36,6 @@ int main() {
   using Moment = sycl::info::event_profiling::command_end;
   CHECK(before.get_profiling_info<Moment>() < after.get_profiling_info<Moment>());
 
-  int calls = 0;
-  queue.submit([&](sycl::handler &handler) {
-    handler.ext_codeplay_enqueue_native_command([&](sycl::interop_handle) { calls++; });
-  });
-  queue.wait_and_throw();
   sycl::free(values, queue);
-  CHECK(calls == 1);
   std::puts("ok queue_extensions");
 }

@@ -32,8 +32,6 @@ pub struct Queue<D: Driver> {
     /// The device's place among the context's.
     pub device_index: usize,
     pub flags: QueueFlags,
-    /// It was made of the application's native handle.
-    pub is_imported: bool,
     /// Whether `capture` holds one, which every command asks.
     is_capturing: AtomicBool,
     capture: Mutex<Option<Arc<Capture<D>>>>,
@@ -48,9 +46,9 @@ impl<D: Driver> Queue<D> {
         device_index: usize,
         flags: QueueFlags,
     ) -> Self {
-        let (is_imported, is_capturing, capture, clock) = Default::default();
+        let (is_capturing, capture, clock) = Default::default();
         let context = context.share();
-        Self { raw, context, device_index, flags, is_imported, is_capturing, capture, clock }
+        Self { raw, context, device_index, flags, is_capturing, capture, clock }
     }
 
     fn create(
@@ -241,7 +239,6 @@ impl<D: Driver> Api<D> {
         // SAFETY: UR has the application pass a live queue.
         let (raw, device, flags) = unsafe { context.raw.import_queue(queue, claims) }?;
         let queue = Queue::new(raw, context, context.position(device)?, flags);
-        let queue = Queue { is_imported: true, ..queue };
         out.give(Queue::enlist(&Shared::new(queue)))
     }
 }

@@ -97,10 +97,9 @@ fn programs() -> Result<Vec<String>> {
 }
 
 /// In graphs, Intel's first adapter signals from the host events that only devices see, and its
-/// second signals events again with no reset. The simulation forbids both. Nor do they run the
-/// native command of `queue_extensions`.
+/// second signals events again with no reset. The simulation forbids both.
 fn suits_intels(name: &str) -> bool {
-    !["multi_device", "queue_extensions"].contains(&name) && !name.starts_with("graph_")
+    name != "multi_device" && !name.starts_with("graph_")
 }
 
 fn own_program(name: &str) -> Result<PathBuf> {

@@ -29,7 +29,8 @@ pub struct Replay<D: Driver> {
     /// Without a whole: a graph for each node with a native command, made as it first runs.
     natives: HashMap<usize, Box<dyn Graph<D>>>,
     nodes: Vec<Node<D>>,
-    previous: Option<Previous<D>>,
+    /// The latest run, which the next must follow.
+    previous: Option<Shared<Event<D>>>,
     /// A queue of the context and device, which runs nothing.
     home: Shared<Queue<D>>,
 }
@@ -41,13 +42,6 @@ struct Whole<D: Driver> {
     places: Vec<usize>,
     /// The nodes that wait for events or have buffers moved. No other costs the runtime anything.
     demanding: Vec<usize>,
-}
-
-/// The latest run, which the next must follow.
-enum Previous<D: Driver> {
-    Event(Shared<Event<D>>),
-    /// It is on this in-order queue, and had no need of an event.
-    On(Shared<Queue<D>>),
 }
 
 impl<D: Driver> Whole<D> {
@@ -158,11 +152,7 @@ impl<D: Driver> Replay<D> {
 
     /// Waits for the runs that have been submitted.
     pub fn finish(&self) -> Result {
-        match &self.previous {
-            Some(Previous::Event(event)) => event.raw.wait(),
-            Some(Previous::On(queue)) => queue.raw.finish(),
-            None => Ok(()),
-        }
+        self.previous.as_ref().map_or(Ok(()), |event| event.raw.wait())
     }
 
     /// Runs the commands as one of `queue`, or adds them to its capture.
@@ -178,15 +168,7 @@ impl<D: Driver> Replay<D> {
         }
         let mut wait = order.awaited()?;
         self.refresh();
-        match &self.previous {
-            Some(Previous::On(earlier)) if !std::ptr::eq(&**earlier, queue) => {
-                wait.push(earlier.mark(Kind::EVENTS_WAIT, &[])?);
-            }
-            Some(Previous::Event(event)) if !event.is_behind(queue) => wait.push(event.clone()),
-            _ => {}
-        }
-        // The application may destroy a queue that it has lent us, so none can be marked later.
-        let want_event = order.wants_event() || !queue.is_in_order() || queue.is_imported;
+        wait.extend(self.previous.iter().filter(|event| !event.is_behind(queue)).cloned());
         let event = match &mut self.whole {
             Some(Whole { graph, demanding, .. }) if is_ready(&**graph, &self.nodes) => {
                 let mut uses = Vec::new();
@@ -196,26 +178,25 @@ impl<D: Driver> Replay<D> {
                 }
                 // SAFETY: UR has the application keep the memory of recorded commands valid.
                 let launch = |steps: &mut Steps<D>| unsafe { steps.launch(&mut **graph) };
-                issue(queue, kind, &raw_for(queue, &wait)?, &mut uses, want_event, launch)?
+                issue(queue, kind, &raw_for(queue, &wait)?, &mut uses, true, launch)?
             }
-            _ => self.one_by_one(queue, kind, &raw_for(queue, &wait)?, want_event)?,
+            _ => self.one_by_one(queue, kind, &raw_for(queue, &wait)?)?,
         };
-        self.previous = Some(event.clone().map_or(Previous::On(queue.share()), Previous::Event));
+        self.previous.clone_from(&event);
         order.hand_out(event)
     }
 
-    /// Submits the nodes between two markers, each left out if nothing needs it.
+    /// Submits the nodes between two markers. The first is left out if nothing needs it.
     fn one_by_one(
         &mut self,
         queue: &Object<Queue<D>>,
         command: Kind,
         wait: &[&D::Event],
-        want_event: bool,
     ) -> Result<Option<Shared<Event<D>>>> {
         // SAFETY: a marker has no addresses.
         let mark =
             |wait: &[&D::Event], want| unsafe { queue.raw.submit(&Command::Marker, wait, want) };
-        let (in_order, is_timed) = (queue.is_in_order(), want_event && queue.profiles());
+        let (in_order, is_timed) = (queue.is_in_order(), queue.profiles());
         let first = match wait {
             [] if !is_timed => None,
             _ => mark(wait, is_timed || !in_order)?,
@@ -246,9 +227,6 @@ impl<D: Driver> Replay<D> {
                 }
                 done.extend((!in_order).then_some(event));
             }
-        }
-        if !want_event {
-            return Ok(None);
         }
         let wait: SmallVec<[_; 8]> = match done.is_empty() {
             true => first.iter().filter(|_| !in_order).collect(),
