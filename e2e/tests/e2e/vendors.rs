@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use libtest_mimic::Trial;
-use unirt_il::Code;
+use unirt_il::{Code, Param};
 use unirt_kits::{Embedded, Kit, modules_in, wheel_modules};
 
 use self::random::Random;
@@ -76,12 +76,12 @@ fn all_compile(target: &str, modules: Vec<Embedded>, scratch: &Path) -> Result<(
     let mut programs: Vec<(HashSet<String>, Vec<Embedded>)> = Vec::new();
     for module in modules {
         let code = Code::read(&module.1)?;
-        let kernels = code
-            .interface()
-            .iter()
-            .flat_map(|it| &it.kernels)
-            .map(|it| it.name.clone())
-            .collect::<HashSet<_>>();
+        let signatures = code.interface().map_or(&[][..], |it| &it.kernels);
+        // These adapters have no images, and say so.
+        if signatures.iter().flat_map(|it| &it.params).any(|it| matches!(it, Param::Image { .. })) {
+            continue;
+        }
+        let kernels = HashSet::from_iter(signatures.iter().map(|it| it.name.clone()));
         match programs.iter_mut().find(|(taken, _)| taken.is_disjoint(&kernels)) {
             Some((taken, program)) => {
                 taken.extend(kernels);
