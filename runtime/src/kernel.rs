@@ -140,7 +140,7 @@ impl<D: Driver> Kernel<D> {
     }
 
     /// The kernel as `queue` runs it.
-    #[inline]
+    #[inline(always)]
     pub fn for_queue(&self, queue: &Queue<D>) -> Result<&Built<D>> {
         let same = self.program.context.is(&queue.context);
         require!(same, ERROR_INVALID_KERNEL, "the kernel is of another context than the queue");

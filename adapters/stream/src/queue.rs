@@ -130,7 +130,7 @@ impl Queue {
     }
 
     /// Lets `add` put work on the right stream, after `wait`.
-    #[inline(always)]
+    #[inline(never)]
     fn order(
         &self,
         scope: Scope,
@@ -202,6 +202,15 @@ unsafe impl<D: Vendor> driver::Queue<D> for Queue {
         wait: &[&Event],
         want_event: bool,
     ) -> Result<Option<Event>> {
+        // Most launches have nothing to order but their place in the one stream.
+        if let Command::Launch { kernel, range, arguments } = *command
+            && (wait.is_empty() && !want_event && self.others.is_empty())
+        {
+            let (stream, gpu) = (&self.first, self.first.gpu);
+            let _current = gpu.enter()?;
+            // SAFETY: the caller's promise.
+            return unsafe { kernel.on(gpu)?.launch(stream, range, arguments) }.map(|()| None);
+        }
         let scope = match command {
             Command::Barrier => Scope::Barrier,
             Command::Marker => Scope::Marker,

@@ -49,25 +49,28 @@ impl<'a> Given<'a> {
         kernel: &Kernel<D>,
         mut pass: impl FnMut(usize, &'a Object<Buffer<D>>, Access) -> Result<Argument<'a, D>>,
     ) -> impl Iterator<Item = Result<(usize, Argument<'a, D>)>> {
-        self.0.iter().map(move |given| {
-            let (index, name) = (given.index as usize, &kernel.name);
-            let count = kernel.parameter_count.unwrap_or(MAX_ARGUMENTS);
-            known(given.r#type, "an argument's type")?;
-            require!(
-                index < count,
-                ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
-                "there is no argument {index}: the kernel {name:?} takes at most {count}"
-            );
-            // SAFETY: `from_c`'s caller vouched for what the arguments point at.
-            let argument =
-                unsafe { read(given, kernel, |buffer, access| pass(index, buffer, access)) }?;
-            let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
-            suit(argument, given, parameter.copied(), kernel)
-                .map(|argument| (index, argument))
-                .map_err(|(status, why)| {
-                    crate::Error::new(status, format!("argument {index} of {name:?} {why}"))
-                })
-        })
+        self.0.iter().map(
+            #[inline(always)]
+            move |given| {
+                let (index, name) = (given.index as usize, &kernel.name);
+                let count = kernel.parameter_count.unwrap_or(MAX_ARGUMENTS);
+                known(given.r#type, "an argument's type")?;
+                require!(
+                    index < count,
+                    ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
+                    "there is no argument {index}: the kernel {name:?} takes at most {count}"
+                );
+                // SAFETY: `from_c`'s caller vouched for what the arguments point at.
+                let argument =
+                    unsafe { read(given, kernel, |buffer, access| pass(index, buffer, access)) }?;
+                let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
+                suit(argument, given, parameter.copied(), kernel)
+                    .map(|argument| (index, argument))
+                    .map_err(|(status, why)| {
+                        crate::Error::new(status, format!("argument {index} of {name:?} {why}"))
+                    })
+            },
+        )
     }
 
     /// Swaps each image and sampler among the [checked](Self::check) `arguments` for that of

@@ -56,8 +56,9 @@ impl<'a, D: Driver> Order<'a, D> {
         range.fit(built)?;
 
         let mut arguments = SmallVec::<[_; INLINE_ARGUMENTS]>::new();
-        earlier.iter().for_each(|&argument| arguments.push(argument));
-        (earlier.len()..given.count(kernel)).for_each(|_| arguments.push(Argument::Native));
+        for index in 0..given.count(kernel).max(earlier.len()) {
+            arguments.push(earlier.get(index).copied().unwrap_or(Argument::Native));
+        }
         let pass = |index, buffer: &'a Object<Buffer<D>>, access| {
             let origin = buffer.in_whole().1;
             let bytes = origin..origin + buffer.size;

@@ -54,12 +54,8 @@ from_c! {
             "{name} is {list:?}, but numEventsInWaitList is {count}"
         );
         let mut order = Order::unordered(FromC::from_c(event, "phEvent")?);
-        for &event in slice(list, count as usize, name)? {
-            let event = AnyEvent::from_c(event, "each entry of phEventWaitList");
-            match event.map_err(|it| it.with_status(Status::ERROR_INVALID_EVENT_WAIT_LIST))? {
-                AnyEvent::Plain(event) => order.wait.push(event),
-                AnyEvent::Signal(signal) => order.detour.get_or_insert_default().wait.push(signal),
-            }
+        if count != 0 {
+            order.wait_for(slice(list, count as usize, name)?)?;
         }
         Ok(order)
     }
@@ -76,6 +72,23 @@ impl<'a, D: Driver> Order<'a, D> {
             detour: None,
             is_routed: false,
         }
+    }
+
+    /// Takes in a wait list. It is kept apart from the launches that have none.
+    ///
+    /// # Safety
+    /// The handles are as `ur_api.h` requires, during `'a`.
+    #[inline(never)]
+    unsafe fn wait_for(&mut self, list: &[EventHandle]) -> Result {
+        for &event in list {
+            // SAFETY: the caller's promise.
+            let event = unsafe { AnyEvent::from_c(event, "each entry of phEventWaitList") };
+            match event.map_err(|it| it.with_status(Status::ERROR_INVALID_EVENT_WAIT_LIST))? {
+                AnyEvent::Plain(event) => self.wait.push(event),
+                AnyEvent::Signal(signal) => self.detour.get_or_insert_default().wait.push(signal),
+            }
+        }
+        Ok(())
     }
 
     /// Makes the call wait for the command, if `blocking`.

@@ -42,7 +42,7 @@ fn volume(sides: [usize; 3]) -> Option<usize> {
 
 impl Range {
     /// Checks the range, and fills in the work-group if the kernel has demands on it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fit<D: Driver>(&mut self, built: &Built<D>) -> Result {
         let kernel = &built.limits;
         let Self { offset, global, .. } = *self;
