@@ -3,10 +3,12 @@
 
 use std::{
     process,
-    sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::*},
     thread,
     time::{Duration, Instant},
 };
+
+use unirt_runtime::driver::Notify;
 
 use crate::lane::{self, Point};
 
@@ -14,6 +16,9 @@ use crate::lane::{self, Point};
 const PATIENCE: Duration = Duration::from_secs(2);
 
 static EXITING: AtomicBool = AtomicBool::new(false);
+
+/// The jobs that have not ended.
+static JOBS: AtomicU32 = AtomicU32::new(0);
 
 /// The process that has the workers. A forked child inherits only the handler.
 static OWNER: AtomicU32 = AtomicU32::new(0);
@@ -56,6 +61,16 @@ fn end_children_early() {
     unsafe { libc::pthread_atfork(Some(before_fork), None, None) };
 }
 
+/// A job for a worker, which an exit waits for. It may still be inside the driver, or be
+/// destroying its objects, after its work is seen to be complete.
+pub fn awaited(job: impl FnOnce() + Send + 'static) -> Notify {
+    JOBS.fetch_add(1, Relaxed);
+    Box::new(|| {
+        job();
+        JOBS.fetch_sub(1, Release);
+    })
+}
+
 /// Counts a submission. Layers add handlers as their parts are first used, so ours is put in front
 /// again, ever more seldom.
 pub fn note_submission() {
@@ -71,7 +86,8 @@ extern "C" fn wind_down() {
         return;
     }
     let (work, start) = (lane::unfinished(), Instant::now());
-    while work.iter().any(Point::is_pending) && start.elapsed() < PATIENCE {
+    let is_busy = || work.iter().any(Point::is_pending) || JOBS.load(Acquire) != 0;
+    while is_busy() && start.elapsed() < PATIENCE {
         thread::sleep(Duration::from_millis(1));
     }
 }

@@ -488,7 +488,7 @@ impl Turn<'_> {
         }
         if !state.held.is_empty() && !std::mem::replace(&mut state.is_tended, true) {
             let lane = lane.clone();
-            workers::run(Box::new(move || lane.tend()));
+            workers::run(exit::awaited(move || lane.tend()));
         }
         state.check().map(|()| lane.last())
     }

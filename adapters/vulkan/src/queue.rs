@@ -15,7 +15,7 @@ use crate::{
     clock::Times,
     device::{Device, SharedQueue},
     event::Event,
-    exit::is_exiting,
+    exit::{self, is_exiting},
     lane::{Lane, Point, Turn},
     memory,
     transfer::{self, Side},
@@ -50,7 +50,7 @@ impl Drop for Queue {
             let _ = lane.tidy();
             memory::reclaim();
         };
-        if last.is_pending() { watch::after(last, Box::new(tidy)) } else { tidy() }
+        if last.is_pending() { watch::after(last, exit::awaited(tidy)) } else { tidy() }
     }
 }
 
