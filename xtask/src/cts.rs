@@ -38,6 +38,10 @@ const UNBALANCED: &[&str] = &[
     "process::objects_can_be_released_after_the_drivers_exit_handlers",
 ];
 
+/// A check of Level Zero's layer, which keeps its records with no lock and refuses to destroy physical
+/// memory. So the tests of threads go without it, as does the warm run.
+const LIFETIME_CHECK: &str = "ZE_ENABLE_HANDLE_LIFETIME";
+
 /// Runs the released suite, and leaves its reports in `cts` under the target folder.
 ///
 /// A simulated driver must also report no leak and no forbidden use, and so must Level Zero's
@@ -49,33 +53,41 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     let reports = workspace::target_folder()?.join("cts");
     fs::create_dir_all(&reports)?;
     let file = |ending| reports.join(format!("{rig}-{}.{ending}", linkage.name()));
-    let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
-    suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
-    if let Linkage::Static = linkage {
-        suite.arg("--loader").arg(once(&STATIC, || build_static_loader(level))?);
-    }
-    // Either would put other adapters in the place of those under test.
-    suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
-    rig.apply(&mut suite)?;
-    suite.args((level == Level::Nightly).then_some("--level=nightly"));
-    suite.arg("--junit").arg(file("xml")).arg("--json").arg(file("json"));
-    let check_layer = || match rig {
-        Rig::LevelZeroSim => without_balance(&printed(&file("json"), UNBALANCED)?).map(drop),
-        Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file("json"), &[])?),
-        _ => Ok(()),
+    let command = || {
+        let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
+        suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
+        if let Linkage::Static = linkage {
+            suite.arg("--loader").arg(once(&STATIC, || build_static_loader(level))?);
+        }
+        // Either would put other adapters in the place of those under test.
+        suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
+        rig.apply(&mut suite)?;
+        suite.args((level == Level::Nightly).then_some("--level=nightly"));
+        suite.arg("--junit").arg(file("xml")).arg("--json").arg(file("json"));
+        if rig.is_simulated() {
+            let options = if let Linkage::Shared = linkage { "on" } else { "off" };
+            suite.env("UNIRT_SIM_PEER", options).env("UNIRT_SIM_EXTENSIONS", options);
+            SimReport::request(&mut suite, &file("driver.txt"))?;
+        }
+        if let (Rig::LevelZeroSim, Linkage::Static) = (rig, linkage) {
+            // The shared step has this adapter alone. Here every worker starts another beside it.
+            suite.env("UNIRT_ADAPTERS", "level-zero,native-cpu");
+        }
+        anyhow::Ok(suite)
     };
-    if !rig.is_simulated() {
-        return run_cold_and_warm(&mut suite, linkage, check_layer);
+    let check = || {
+        match rig {
+            Rig::LevelZeroSim => drop(without_balance(&printed(&file("json"), UNBALANCED)?)?),
+            Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file("json"), &[])?)?,
+            _ => {}
+        }
+        if rig.is_simulated() { SimReport::read(&file("driver.txt"))?.check() } else { Ok(()) }
+    };
+    if rig != Rig::LevelZeroSim {
+        return run_cold_and_warm(&mut command()?, linkage, check);
     }
-    let options = if let Linkage::Shared = linkage { "on" } else { "off" };
-    suite.env("UNIRT_SIM_PEER", options).env("UNIRT_SIM_EXTENSIONS", options);
-    if let (Rig::LevelZeroSim, Linkage::Static) = (rig, linkage) {
-        // The shared step has this adapter alone. Here every worker starts another beside it.
-        suite.env("UNIRT_ADAPTERS", "level-zero,native-cpu");
-    }
-    SimReport::request(&mut suite, &file("driver.txt"))?;
-    run_cold_and_warm(&mut suite, linkage, check_layer)?;
-    SimReport::read(&file("driver.txt"))?.check()
+    run(command()?.args(["--tag", "threads"]).env_remove(LIFETIME_CHECK)).and_then(|()| check())?;
+    run_cold_and_warm(command()?.args(["--skip-tag", "threads"]), linkage, check)
 }
 
 /// `check` follows each run.
@@ -94,8 +106,7 @@ fn run_cold_and_warm(
         if !cache.exists() {
             return Ok(());
         }
-        // Level Zero has no virtual memory under this check, so the warm run goes without it.
-        suite.env_remove("ZE_ENABLE_HANDLE_LIFETIME");
+        suite.env_remove(LIFETIME_CHECK);
     }
     run(suite).and_then(|()| check())
 }

@@ -216,11 +216,13 @@ fn freed_memory_is_used_again(env: &Env) -> Outcome {
 }
 
 fn memory_in_use_by_submitted_work_is_not_given_out(env: &Env) -> Outcome {
-    let bench = start(env)?;
-    let pool = Pool::plain(&bench)?;
     for (is_released, is_lower) in [(false, false), (false, true), (true, false), (true, true)] {
+        // In a new context, no earlier queue's work holds the spare memory back.
+        let bench = start(env)?;
+        let pool = Pool::plain(&bench)?;
         let [busy, spare] = busy_and_spare([pool.allocate(4096)?, pool.allocate(4096)?], is_lower);
         pool.free(spare)?;
+        bench.finish()?;
         let other = bench.sibling(QueueFlags::EMPTY)?;
         let (gate, gated) = bench.gate()?;
         let fill = create!(urEnqueueUSMFill(*other.queue, busy, 1, source(&[1]), 4096, 1, &*gated));

@@ -97,6 +97,10 @@ fn program_passes(stack: Stack, rig: Rig, name: &str, scratch: &Path) -> Result<
     let (mut command, report) =
         (stack.command(rig, &program(name)?, scratch)?, scratch.join("report"));
     SimReport::request(&mut command, &report)?;
+    if name == "many_threads" {
+        // This check of Level Zero's layer keeps its records with no lock.
+        command.env_remove("ZE_ENABLE_HANDLE_LIFETIME");
+    }
     let outcome = Outcome::of(&mut command)?;
     if UNSUPPORTED.contains(&(rig, name)) {
         return outcome.exits_with(77);

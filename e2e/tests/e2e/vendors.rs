@@ -78,7 +78,7 @@ fn all_compile(target: &str, modules: Vec<Embedded>, scratch: &Path) -> Result<(
         let code = Code::read(&module.1)?;
         let signatures = code.interface().map_or(&[][..], |it| &it.kernels);
         // These adapters have no images, and say so.
-        if signatures.iter().flat_map(|it| &it.params).any(|it| matches!(it, Param::Image { .. })) {
+        if signatures.iter().flat_map(|it| &it.params).any(|it| matches!(it, Param::Image(_))) {
             continue;
         }
         let kernels = HashSet::from_iter(signatures.iter().map(|it| it.name.clone()));
