@@ -132,11 +132,17 @@ fn unsupported_entry_points() -> Result<Vec<String>> {
     let root = workspace::root();
     let mut code = String::new();
     for folder in ["runtime/src", "loader/src"] {
-        for file in files_in(&root.join(folder))? {
+        // The forms of older releases are only converted, and passed on.
+        let is_current = |file: &PathBuf| !file.starts_with(root.join("loader/src/legacy"));
+        for file in files_in(&root.join(folder))?.into_iter().filter(is_current) {
             code += &fs::read_to_string(file)?;
         }
     }
     let works = |name: &str| {
+        // A macro makes some functions, each from a row that starts with the name.
+        if ["(", ":"].iter().any(|next| code.contains(&format!("    {name}{next}"))) {
+            return true;
+        }
         let starts = ["(", "<"].map(|next| format!("fn {name}{next}"));
         let mut bodies = starts.iter().flat_map(|start| code.split(start).skip(1));
         bodies.any(|rest| {
@@ -223,9 +229,20 @@ mod tests {
     fn an_entry_point_that_is_missing_or_only_refuses_is_unsupported() {
         let names = unsupported_entry_points().unwrap();
         let is_listed = |name: &str| names.iter().any(|other| other == name);
-        assert!(
-            is_listed("urEnqueueReadHostPipe") && is_listed("urKernelSetSpecializationConstants")
-        );
-        assert!(!["urQueueCreate", "urLoaderInit", "urEnqueueUSMFill"].into_iter().any(is_listed));
+        for name in [
+            "urEnqueueReadHostPipe",
+            "urKernelSetSpecializationConstants",
+            "urBindlessImagesImageCopyExp",
+        ] {
+            assert!(is_listed(name), "{name}");
+        }
+        for name in [
+            "urQueueCreate",
+            "urLoaderInit",
+            "urEnqueueUSMHostAllocExp",
+            "urCommandBufferAppendUSMFillExp",
+        ] {
+            assert!(!is_listed(name), "{name}");
+        }
     }
 }
