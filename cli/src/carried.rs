@@ -5,21 +5,19 @@
 
 use std::env;
 use std::ffi::CString;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use unirt_system::private::{guarded, is_ours, own_folder, user};
 
 use crate::install::require_listable;
 
 /// What the build script put in. In a build for development or for `dist`, there are no files.
 pub static CARRIED: Carried = include!(concat!(env!("OUT_DIR"), "/carried.rs"));
-
-const OTHERS_WRITE: u32 = 0o022;
-const STICKY: u32 = 0o1000;
 
 pub struct Carried {
     /// A hash of the files, so that different builds never share a folder.
@@ -59,11 +57,12 @@ impl Carried {
     fn unpack_in(&self, place: &Path) -> Result<PathBuf> {
         let place = guarded(place)?;
         require_listable(&place)?;
-        let folder =
-            private(private(place.join(format!("unirt-libraries-{}", user())))?.join(self.id))?;
+        let folder = own_folder(
+            own_folder(place.join(format!("unirt-libraries-{}", user())))?.join(self.id),
+        )?;
         for (name, bytes) in self.files {
             let mut parents = Path::new(name).parent().into_iter().flatten();
-            parents.try_fold(folder.clone(), |parent, child| private(parent.join(child)))?;
+            parents.try_fold(folder.clone(), |parent, child| own_folder(parent.join(child)))?;
             let file = folder.join(name);
             if !holds(&file, bytes) {
                 write(&folder, &file, bytes).with_context(|| format!("cannot write {name}"))?;
@@ -72,44 +71,6 @@ impl Carried {
         }
         Ok(folder)
     }
-}
-
-fn user() -> u32 {
-    // SAFETY: it has no preconditions.
-    unsafe { libc::geteuid() }
-}
-
-/// Makes `place` if it is missing, and returns its real path. Fails if another user could swap
-/// something of ours in it, or any folder on the way.
-fn guarded(place: &Path) -> Result<PathBuf> {
-    // In a user namespace, root goes by another number.
-    let owners = [user(), 0, fs::metadata("/")?.uid()];
-    let resolve = |path: &Path| {
-        let path = path.canonicalize()?;
-        for folder in path.ancestors() {
-            let metadata = fs::symlink_metadata(folder)?;
-            let closed = metadata.mode() & OTHERS_WRITE == 0 || metadata.mode() & STICKY != 0;
-            let safe = closed && owners.contains(&metadata.uid());
-            ensure!(safe, "another user can write {}", folder.display());
-        }
-        Ok(path)
-    };
-    // Checking first keeps root, under sudo, from making a folder in someone's home.
-    place.ancestors().find(|folder| folder.exists()).map(resolve).transpose()?;
-    DirBuilder::new().recursive(true).mode(0o700).create(place)?;
-    resolve(place)
-}
-
-/// Makes `folder` if it is missing. Fails unless it is ours alone, and no link.
-fn private(folder: PathBuf) -> Result<PathBuf> {
-    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
-    let metadata = fs::symlink_metadata(&folder)?;
-    ensure!(metadata.is_dir() && is_ours(&metadata), "{} is not private", folder.display());
-    Ok(folder)
-}
-
-fn is_ours(metadata: &fs::Metadata) -> bool {
-    metadata.uid() == user() && metadata.mode() & OTHERS_WRITE == 0
 }
 
 /// Whether `file` is as [`write`] leaves it.

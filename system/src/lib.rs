@@ -8,12 +8,14 @@ use std::{env, path::PathBuf};
 #[cfg(target_os = "linux")]
 pub mod backing;
 pub mod descriptors;
+pub mod exit;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[allow(missing_docs, reason = "each item is documented once, below")]
 mod own;
 pub mod pages;
+pub mod private;
 #[cfg(unix)]
 #[allow(missing_docs, reason = "each item is documented once, below")]
 mod unix;

@@ -4,7 +4,6 @@
 //! checksum holds, so a process may die at any point and the folder may be deleted at any time.
 
 mod key;
-mod private;
 mod settings;
 mod space;
 #[cfg(test)]
@@ -18,6 +17,7 @@ use std::{
 };
 
 pub use key::Key;
+use unirt_system::private;
 
 /// A build for one device.
 #[derive(Debug, PartialEq)]
