@@ -30,10 +30,7 @@ macro_rules! export_list {
 /// macro, for a library that serves the releases in `$served`.
 macro_rules! export_library {
     ($served:expr) => {
-        /// Hides the constructor of this name, which the parameter called `DeviceType` may not shadow.
-        #[allow(dead_code)]
-        fn DeviceType() {}
-
+        free_parameter_names!();
         with_entry_points!(export_list);
         with_loader_entry_points!(export_list);
         with_removed_entry_points!(export_list);

@@ -58,9 +58,7 @@ fn unsupported(function: &str) -> Result {
     fail!(ERROR_UNSUPPORTED_FEATURE, "the adapter does not implement {function}")
 }
 
-/// Hides the constructor of this name, which the parameter called `DeviceType` may not shadow.
-#[allow(dead_code)]
-fn DeviceType() {}
+free_parameter_names!();
 
 /// Finds the adapter from how a parameter list starts.
 macro_rules! owner {

@@ -67,9 +67,7 @@ macro_rules! entry_points {
     };
 }
 
-/// Hides the constructor of this name, which the parameter called `DeviceType` may not shadow.
-#[allow(dead_code)]
-fn DeviceType() {}
+free_parameter_names!();
 
 with_entry_points!(entry_points);
 with_loader_entry_points!(entry_points);

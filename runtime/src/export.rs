@@ -161,9 +161,7 @@ macro_rules! argument_name {
     };
 }
 
-/// Hides the constructor of this name, which the parameter called `DeviceType` may not shadow.
-#[allow(dead_code)]
-fn DeviceType() {}
+free_parameter_names!();
 
 macro_rules! entry_points {
     ($($field:ident: $table:ident = $c:ident, $getter:ident {

@@ -943,3 +943,13 @@ macro_rules! with_loader_entry_points { ($then:ident) => { $then! {
         phDevices: *mut DeviceHandle, pNumDevices: *mut u32
     )
 } } }
+
+/// Lets a module define functions with the parameters of these lists. One is called `DeviceType`,
+/// and may not shadow the constructor of that name, so this hides the constructor.
+#[macro_export]
+macro_rules! free_parameter_names {
+    () => {
+        #[allow(dead_code, reason = "only its name matters")]
+        fn DeviceType() {}
+    };
+}
