@@ -33,6 +33,15 @@ pub fn file_stamp(path: &Path) -> Option<String> {
     Some(format!("{path:?} {} {:?}", metadata.len(), metadata.modified().ok()?))
 }
 
+/// The environment variables whose names start in one of these ways, likewise.
+pub fn variables(starts: &[&str]) -> String {
+    let mut all = Vec::from_iter(std::env::vars_os().filter(|(name, _)| {
+        starts.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+    }));
+    all.sort();
+    format!("{all:?}")
+}
+
 /// The processor's model and instruction sets, which decide what code is compiled for it.
 pub(crate) fn processor() -> Option<&'static str> {
     const FIELDS: &[&str] =

@@ -9,7 +9,9 @@ use std::{
 use unirt_runtime::{
     Result,
     driver::{self, Failure, Goal, Import, Input, Job},
+    host,
     il::Stage,
+    translated::of_a_link,
     ur_api::Status,
 };
 
@@ -25,9 +27,6 @@ use crate::{
 
 /// Without it, a kernel may reach a buffer through 32-bit offsets.
 const LARGE_BUFFERS: &[u8] = b"-ze-opt-greater-than-4GB-buffer-required";
-
-/// OpenCL's option for a link that gives a library.
-const CREATE_LIBRARY: &[u8] = b"-create-library";
 
 /// How the variables that steer Intel's compiler and driver start.
 const SETTINGS: [&str; 3] = ["IGC_", "NEO", "Override"];
@@ -253,19 +252,16 @@ unsafe impl driver::Compiler<LevelZero> for Context {
         if job.goal != Goal::Build {
             return Ok(Module::new(self, sources, Stage::Object, Vec::new()));
         }
-        if is_link && options.split(u8::is_ascii_whitespace).any(|it| it == CREATE_LIBRARY) {
+        if is_link && job.wants_library() {
             return Ok(Module::new(self, sources, Stage::Library, Vec::new()));
         }
         let parts = self.parts(job, |_, build| {
             let modules = loaded.map(|it| it.handles(build.device).to_vec()).unwrap_or_default();
             build.run(&sources, modules, job.allow_unresolved).map_err(|error| {
                 match error.status() {
-                    Status::ERROR_PROGRAM_BUILD_FAILURE | Status::ERROR_PROGRAM_LINK_FAILURE => {
-                        let [link, build] = [
-                            Status::ERROR_PROGRAM_LINK_FAILURE,
-                            Status::ERROR_PROGRAM_BUILD_FAILURE,
-                        ];
-                        error.with_status(if is_link { link } else { build })
+                    _ if is_link => of_a_link(error),
+                    Status::ERROR_PROGRAM_LINK_FAILURE => {
+                        error.with_status(Status::ERROR_PROGRAM_BUILD_FAILURE)
                     }
                     _ => error,
                 }
@@ -291,18 +287,11 @@ unsafe impl driver::Compiler<LevelZero> for Context {
     }
 
     fn identity(&self, device: &Device) -> Option<Vec<u8>> {
-        static VARIABLES: LazyLock<Vec<String>> = LazyLock::new(|| {
-            let all =
-                std::env::vars_os().map(|(name, value)| format!("{}={value:?}", name.display()));
-            let mut set =
-                Vec::from_iter(all.filter(|it| SETTINGS.iter().any(|start| it.starts_with(start))));
-            set.sort();
-            set
-        });
+        static VARIABLES: LazyLock<String> = LazyLock::new(|| host::variables(&SETTINGS));
         let (platform, general) = (device.platform, &device.general);
         let model =
             (general.vendorId, general.deviceId, device.ip_version, device.limits.max_allocation);
         let driver = (platform.uuid, platform.version, device.modules.nativeKernelSupported.id);
-        Some(format!("{model:?} {driver:?} {:?}", *VARIABLES).into())
+        Some(format!("{model:?} {driver:?} {}", *VARIABLES).into())
     }
 }

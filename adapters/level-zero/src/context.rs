@@ -8,14 +8,14 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
     driver::{self, Images, Import, Interop, Native, QueueClaims},
-    support::{Exposed, workers},
+    support::{Exposed, ending::linger, workers},
     ur_api::{Command, NativeHandle, QueueFlags},
 };
 use unirt_system::descriptors::Loan;
@@ -153,10 +153,7 @@ impl Drop for Shared {
         // SAFETY: the field is not used again.
         unsafe { ManuallyDrop::drop(&mut self.supplies) };
         // The application may exit next, or destroy a borrowed context.
-        let start = Instant::now();
-        while Arc::strong_count(&self.handle) > 1 && start.elapsed() < PATIENCE {
-            std::thread::sleep(Duration::from_micros(100));
-        }
+        linger(PATIENCE, || Arc::strong_count(&self.handle) > 1);
     }
 }
 
@@ -267,11 +264,6 @@ unsafe impl driver::Context<LevelZero> for Context {
 
 // SAFETY: see `LevelZero`.
 unsafe impl Interop<LevelZero> for Context {
-    /// A context of Level Zero spans its driver's devices, and tells neither.
-    unsafe fn devices_of(_: NativeHandle) -> Result<Vec<NativeHandle>> {
-        Ok(Vec::new())
-    }
-
     unsafe fn import(_: &&'static Platform, devices: &[&Device], import: Import) -> Result<Self> {
         let known = EXPOSED.find(import.handle);
         // SAFETY: the caller's promise.

@@ -17,8 +17,11 @@ use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
     driver::Import,
-    support::Exposed,
-    ur_api::{NativeHandle, Status},
+    support::{
+        Exposed,
+        ending::{done_at_exit, twice},
+    },
+    ur_api::NativeHandle,
 };
 
 use crate::{
@@ -331,8 +334,7 @@ impl Lane {
             }
             Ok(())
         };
-        wait()
-            .or_else(|it| if it.status() == Status::ERROR_UNINITIALIZED { Ok(()) } else { Err(it) })
+        done_at_exit(wait())
     }
 
     /// The work so far, unless it is known to be over.
@@ -343,7 +345,7 @@ impl Lane {
         } else if self.poll(0).unwrap_or(false) {
             return None;
         } else {
-            self.mark().or_else(|_| self.mark()).unwrap_or(None)
+            twice(|| self.mark()).unwrap_or(None)
         };
         let own = signal.as_ref().and_then(|signal| signal.command_on(&self.progress));
         let command = own.unwrap_or_else(|| self.submitted.load(Relaxed));

@@ -23,8 +23,7 @@ pub fn watch_for_end() {
         HAS_ENDED.store(true, Relaxed);
     }
     if checks_lifetimes() {
-        // SAFETY: the handler only stores to an atomic.
-        unsafe { libc::atexit(end) };
+        unirt_system::exit::add_handler(end);
     }
 }
 

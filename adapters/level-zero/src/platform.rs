@@ -5,6 +5,7 @@ use std::{ffi::CStr, ptr, sync::OnceLock};
 use unirt_runtime::{
     Result,
     driver::{self, Discovery, FrontendOption, Native},
+    support::properties::PROFILE,
     ur_api::{NativeHandle, PlatformInfo},
 };
 
@@ -179,7 +180,7 @@ unsafe impl driver::Platform for &'static Platform {
             PlatformInfo::NAME => "unirt over Level-Zero".into(),
             PlatformInfo::VENDOR_NAME => properties::INTEL.into(),
             PlatformInfo::VERSION => self.api_text(),
-            PlatformInfo::PROFILE => properties::PROFILE.into(),
+            PlatformInfo::PROFILE => PROFILE.into(),
             _ => properties::EXTENSIONS.into(),
         })
     }

@@ -2,12 +2,11 @@
 
 use unirt_runtime::{
     Property, Result,
+    support::properties::{Element, usual},
     ur_api::{
-        DeviceAffinityDomainFlags as Domain, DeviceExecCapabilityFlags,
-        DeviceFpCapabilityFlags as Fp, DeviceHandle, DeviceInfo as I, DeviceLocalMemType,
-        DeviceMemCacheType, DevicePartition, DevicePartitionProperty, DevicePartitionValue,
-        KernelLaunchPropertiesFlags as Launch, MemoryOrderCapabilityFlags,
-        MemoryScopeCapabilityFlags, QueueFlags,
+        DeviceAffinityDomainFlags as Domain, DeviceFpCapabilityFlags as Fp, DeviceHandle,
+        DeviceInfo as I, DevicePartition, DevicePartitionProperty, DevicePartitionValue,
+        KernelLaunchPropertiesFlags as Launch,
     },
 };
 
@@ -19,8 +18,6 @@ use crate::{
 
 pub const INTEL: &str = "Intel(R) Corporation";
 pub const INTEL_ID: u32 = 0x8086;
-
-pub const PROFILE: &str = "FULL_PROFILE";
 
 /// libsycl reads several of a device's aspects from OpenCL's names, whatever the backend.
 pub const EXTENSIONS: &str = "cl_khr_il_program cl_khr_subgroups cl_intel_subgroups \
@@ -87,7 +84,11 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         Property::of(memories.iter().map(of).min().unwrap_or(0))
     };
     // The vectors that fill 16 bytes.
-    let lanes = |bytes: u32, exists: bool| Property::of(if exists { 16 / bytes } else { 0 });
+    let lanes = |element| match element {
+        Element::Float(2) if !has(ZE_DEVICE_MODULE_FLAG_FP16) => 0,
+        Element::Float(8) if !has(ZE_DEVICE_MODULE_FLAG_FP64) => 0,
+        _ => 16 / element.size(),
+    };
     Ok(Some(match name {
         I::NAME               => Property::text(text(&general.name)),
         I::VENDOR if is_intel => Property::text(INTEL),
@@ -98,15 +99,12 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::IP_VERSION         => return Ok(gpu.ip_version.map(Property::of)),
         I::VERSION            => Property::text(device_version(gpu)),
         I::DRIVER_VERSION     => Property::text(driver_version(platform.version)),
-        I::PROFILE            => Property::text(PROFILE),
         I::EXTENSIONS         => Property::text(extensions(gpu)),
-        I::BUILT_IN_KERNELS   => Property::text(""),
         I::IL_VERSION         => Property::text(spirv_versions(modules.spirvVersionSupported)),
         I::BACKEND_RUNTIME_VERSION                    => Property::text(platform.api_text()),
         I::PCI_ADDRESS if platform.has.pci_properties => Property::text(pci_address(gpu)?),
 
-        I::AVAILABLE | I::ENDIAN_LITTLE | I::GLOBAL_VARIABLE_SUPPORT | I::DYNAMIC_LINK_SUPPORT_EXP
-        | I::PREFERRED_INTEROP_USER_SYNC | I::ENQUEUE_HOST_TASK_SUPPORT_EXP => Property::of(true),
+        I::GLOBAL_VARIABLE_SUPPORT | I::DYNAMIC_LINK_SUPPORT_EXP => Property::of(true),
         I::COMPILER_AVAILABLE | I::LINKER_AVAILABLE => Property::of(gpu.limits.takes_spirv),
         I::ESIMD_SUPPORT               => Property::of(is_intel),
         I::BFLOAT16_CONVERSIONS_NATIVE => Property::of(platform.has.bfloat16),
@@ -144,28 +142,19 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::GPU_EU_COUNT_PER_SUBSLICE  => Property::of(general.numEUsPerSubslice),
         I::GPU_HW_THREADS_PER_EU      => Property::of(general.numThreadsPerEU),
         I::MAX_CLOCK_FREQUENCY        => Property::of(general.coreClockRate),
-        I::ADDRESS_BITS               => Property::of(u64::BITS),
         I::PROFILING_TIMER_RESOLUTION => Property::of(gpu.clock.nanoseconds(1).max(1) as usize),
-        I::EXECUTION_CAPABILITIES     => Property::of(DeviceExecCapabilityFlags::KERNEL),
         I::MAX_WORK_GROUPS            => Property::of(gpu.max_groups()[0]),
         I::MAX_WORK_GROUPS_3D         => Property::of(gpu.max_groups()),
         I::SUB_GROUP_SIZES_INTEL      => Property::list(&Vec::from_iter(sub_groups)),
         I::MAX_NUM_SUB_GROUPS         => {
             Property::of(compute.maxTotalGroupSize / sub_groups.min().unwrap_or(1).max(1))
         }
-        I::QUEUE_PROPERTIES | I::QUEUE_ON_HOST_PROPERTIES => {
-            Property::of(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE | QueueFlags::PROFILING_ENABLE)
-        }
 
         I::GLOBAL_MEM_SIZE           => Property::of(memory_size(memories)),
-        I::GLOBAL_MEM_CACHE_TYPE     => Property::of(DeviceMemCacheType::READ_WRITE_CACHE),
         I::GLOBAL_MEM_CACHE_SIZE     => Property::of(gpu.cache_size as u64),
         I::GLOBAL_MEM_CACHELINE_SIZE => Property::of(64_u32),
         I::MEMORY_CLOCK_RATE         => slowest(|memory| memory.maxClockRate),
         I::MEMORY_BUS_WIDTH          => slowest(|memory| memory.maxBusWidth),
-        I::LOCAL_MEM_TYPE            => Property::of(DeviceLocalMemType::LOCAL),
-        // A sub-buffer is only an address, so it needs no more than a kernel's widest type does.
-        I::MEM_BASE_ADDR_ALIGN       => Property::of(128 * u8::BITS),
         I::MAX_CONSTANT_BUFFER_SIZE  => Property::of(general.maxMemAllocSize),
         I::MAX_PARAMETER_SIZE        => Property::of(modules.maxArgumentsSize as usize),
         I::MAX_CONSTANT_ARGS         => Property::of(modules.maxArgumentsSize / 8),
@@ -177,35 +166,16 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::SINGLE_FP_CONFIG                                    => floats(modules.fp32flags),
         I::HALF_FP_CONFIG if has(ZE_DEVICE_MODULE_FLAG_FP16)   => floats(modules.fp16flags),
         I::DOUBLE_FP_CONFIG if has(ZE_DEVICE_MODULE_FLAG_FP64) => floats(modules.fp64flags),
-        I::ATOMIC_MEMORY_ORDER_CAPABILITIES | I::ATOMIC_FENCE_ORDER_CAPABILITIES => {
-            Property::of(MemoryOrderCapabilityFlags::ALL)
-        }
-        I::ATOMIC_MEMORY_SCOPE_CAPABILITIES | I::ATOMIC_FENCE_SCOPE_CAPABILITIES => {
-            Property::of(MemoryScopeCapabilityFlags::ALL)
-        }
 
-        I::NATIVE_VECTOR_WIDTH_CHAR | I::PREFERRED_VECTOR_WIDTH_CHAR   => lanes(1, true),
-        I::NATIVE_VECTOR_WIDTH_SHORT | I::PREFERRED_VECTOR_WIDTH_SHORT => lanes(2, true),
-        I::NATIVE_VECTOR_WIDTH_INT | I::PREFERRED_VECTOR_WIDTH_INT
-        | I::NATIVE_VECTOR_WIDTH_FLOAT | I::PREFERRED_VECTOR_WIDTH_FLOAT => lanes(4, true),
-        I::NATIVE_VECTOR_WIDTH_LONG | I::PREFERRED_VECTOR_WIDTH_LONG
-        | I::NATIVE_VECTOR_WIDTH_LONG_LONG | I::PREFERRED_VECTOR_WIDTH_LONG_LONG => lanes(8, true),
-        I::NATIVE_VECTOR_WIDTH_HALF | I::PREFERRED_VECTOR_WIDTH_HALF => {
-            lanes(2, has(ZE_DEVICE_MODULE_FLAG_FP16))
-        }
-        I::NATIVE_VECTOR_WIDTH_DOUBLE | I::PREFERRED_VECTOR_WIDTH_DOUBLE => {
-            lanes(8, has(ZE_DEVICE_MODULE_FLAG_FP64))
-        }
-
-        I::PARTITION_MAX_SUB_DEVICES      => Property::of(gpu.parts.len() as u32),
-        I::PARTITION_AFFINITY_DOMAIN      => Property::of(if splits { DOMAINS } else { Domain::EMPTY }),
-        I::SUPPORTED_PARTITIONS if splits => Property::of(DevicePartition::BY_AFFINITY_DOMAIN),
+        I::PARTITION_MAX_SUB_DEVICES           => Property::of(gpu.parts.len() as u32),
+        I::PARTITION_AFFINITY_DOMAIN if splits => Property::of(DOMAINS),
+        I::SUPPORTED_PARTITIONS if splits      => Property::of(DevicePartition::BY_AFFINITY_DOMAIN),
         I::PARTITION_TYPE if !gpu.ancestors.is_empty() => Property::of(DevicePartitionProperty {
             r#type: DevicePartition::BY_AFFINITY_DOMAIN,
             value: DevicePartitionValue { affinity_domain: Domain::NUMA },
         }),
-        I::SUPPORTED_PARTITIONS | I::PARTITION_TYPE | I::COMPONENT_DEVICES => Property::list::<u8>(&[]),
-        I::COMPOSITE_DEVICE => Property::of(DeviceHandle::NULL),
-        _ => return Ok(None),
+        I::COMPONENT_DEVICES => Property::list::<u8>(&[]),
+        I::COMPOSITE_DEVICE  => Property::of(DeviceHandle::NULL),
+        _ => return Ok(usual(name, lanes)),
     }))
 }

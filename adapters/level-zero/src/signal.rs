@@ -18,7 +18,11 @@ use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
     driver::{Import, Notify},
-    support::{Exposed, watch::Watched},
+    support::{
+        Exposed,
+        ending::{is_gone, twice},
+        watch::Watched,
+    },
     ur_api::NativeHandle,
 };
 
@@ -216,10 +220,8 @@ impl Signal {
 
     /// Signals an event that no command does.
     pub fn raise(&self) {
-        // SAFETY: the event is live.
-        let raise = || unsafe { ze!(zeEventHostSignal(self.get())) };
-        // Without this its waiters never go on, so a passing failure gets a second try.
-        let _ = raise().or_else(|_| raise());
+        // SAFETY: the event is live. Without this its waiters never go on.
+        let _ = twice(|| unsafe { ze!(zeEventHostSignal(self.get())) });
     }
 
     /// A job that raises it, and keeps neither the event nor its context alive until then.
@@ -240,8 +242,7 @@ impl Signal {
 impl Watched for Signal {
     /// It asks twice, since after a passing failure the command may still be using its memory.
     fn is_pending(&self) -> bool {
-        let answer = self.is_done().or_else(|_| self.is_done());
-        matches!(answer, Ok(false))
+        matches!(twice(|| self.is_done()), Ok(false))
     }
 
     fn place(&self) -> Option<(u64, u64)> {

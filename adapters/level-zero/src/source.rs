@@ -10,6 +10,7 @@ use unirt_runtime::{
     Result,
     driver::Constants,
     il::{Code, Spirv, module::Linkage, spirv::LinkageType},
+    translated::{join, join_constants, split, split_constants, suit},
 };
 
 const MAGIC: &[u8] = b"unirt-ze-objects-1";
@@ -24,27 +25,6 @@ pub struct Source {
     pub options: Vec<u8>,
 }
 
-fn join<T: AsRef<[u8]>>(fields: impl IntoIterator<Item = T>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for field in fields {
-        bytes.extend((field.as_ref().len() as u64).to_le_bytes());
-        bytes.extend(field.as_ref());
-    }
-    bytes
-}
-
-fn split<const N: usize>(mut bytes: &[u8]) -> Option<Vec<[&[u8]; N]>> {
-    let mut fields = Vec::new();
-    while !bytes.is_empty() {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let (field, rest) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
-        fields.push(field);
-        bytes = rest;
-    }
-    let (groups, rest) = fields.as_chunks();
-    rest.is_empty().then(|| groups.into())
-}
-
 impl Source {
     pub fn new(spirv: &Spirv, constants: Constants, options: &[u8]) -> Self {
         Self { code: spirv.bytes().into(), constants, options: options.into() }
@@ -52,9 +32,7 @@ impl Source {
 
     pub fn encode(sources: &[Self]) -> Vec<u8> {
         let fields = sources.iter().flat_map(|Self { code, constants, options }| {
-            let constants =
-                constants.iter().flat_map(|(id, it)| [id.to_le_bytes().into(), it.clone()]);
-            [options.clone(), code.to_vec(), join(constants)]
+            [options.clone(), code.to_vec(), join_constants(constants)]
         });
         [MAGIC, &join(fields)].concat()
     }
@@ -62,7 +40,7 @@ impl Source {
     /// The sources in a binary, or `None` for the driver's own format.
     pub fn decode(binary: &[u8]) -> Result<Option<Vec<Self>>> {
         let Some(fields) = binary.strip_prefix(MAGIC) else { return Ok(None) };
-        let sources = split(fields).and_then(|all| all.into_iter().map(Self::read).collect());
+        let sources = split(fields).and_then(|all| all.chunks(3).map(Self::read).collect());
         let sources = sources.filter(|sources: &Vec<_>| !sources.is_empty());
         require!(sources.is_some(), ERROR_INVALID_BINARY, "the compiled object is damaged");
         Ok(sources)
@@ -85,13 +63,10 @@ impl Source {
         missing.map(|name| format!("\n{name:?} is imported, and no module defines it")).collect()
     }
 
-    fn read([options, code, constants]: [&[u8]; 3]) -> Option<Self> {
+    fn read(fields: &[&[u8]]) -> Option<Self> {
+        let &[options, code, constants] = fields else { return None };
         let Ok(Code::Spirv(spirv)) = Code::read(code) else { return None };
-        let constant = |[id, value]: [&[u8]; 2]| {
-            let id = u32::from_le_bytes(id.try_into().ok()?);
-            (spirv.interface().constant(id)?.size == value.len()).then(|| (id, value.into()))
-        };
-        let constants = split(constants)?.into_iter().map(constant).collect::<Option<_>>()?;
+        let constants = split_constants(constants).filter(|all| suit(all, spirv.interface()))?;
         (!options.contains(&0)).then(|| Self::new(&spirv, constants, options))
     }
 }

@@ -92,11 +92,6 @@ pub fn check(call: &str, code: ze_result_t) -> Result {
     if code == ZE_RESULT_SUCCESS { Ok(()) } else { Err(failure(call, code)) }
 }
 
-/// Whether the device has failed, or the loader has shut down at exit. Either way, nothing runs.
-pub fn is_gone(error: &Error) -> bool {
-    [Status::ERROR_DEVICE_LOST, Status::ERROR_UNINITIALIZED].contains(&error.status())
-}
-
 #[cold]
 fn failure(call: &str, code: ze_result_t) -> Error {
     macro_rules! meanings {

@@ -4,15 +4,11 @@ use std::ffi::CStr;
 
 use unirt_runtime::{
     Property, Result,
-    driver::{self, Import, Limits, Native, Partition},
+    driver::{self, Limits, Native},
     ur_api::{DeviceInfo, DeviceType, DeviceUsmAccessCapabilityFlags, NativeHandle, binary_target},
 };
 
-use crate::{
-    compiler::Compiler,
-    cpu::{self, CPU},
-    properties,
-};
+use crate::{compiler::Compiler, cpu::CPU, properties};
 
 /// The most work-items in a work-group.
 pub const MAX_GROUP: usize = 8192;
@@ -66,22 +62,5 @@ unsafe impl driver::Device for Device {
 
     fn binary_targets(&self) -> &[&CStr] {
         &[binary_target::SPIRV64]
-    }
-
-    fn timestamps(&self) -> Result<(u64, u64)> {
-        let now = cpu::now();
-        Ok((now, now))
-    }
-
-    fn partition(&self, _: &Partition) -> Result<Vec<Self>> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "the native CPU device has no sub-devices")
-    }
-
-    unsafe fn parent_of(_: NativeHandle) -> Result<Option<NativeHandle>> {
-        Ok(None)
-    }
-
-    unsafe fn import_part(&self, _: Import) -> Result<Self> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "the native CPU device has no sub-devices")
     }
 }

@@ -9,7 +9,7 @@ use std::{
 use unirt_runtime::{
     Property, Result,
     driver::{self, Argument, KernelLimits, Range},
-    ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo},
+    ur_api::{KernelGroupInfo, KernelSubGroupInfo},
 };
 use unirt_translate::abi::{self, KernelEntry};
 
@@ -97,14 +97,6 @@ unsafe impl driver::Kernel<NativeCpu> for Kernel {
         })
     }
 
-    fn info(&self, _: &Device, name: KernelInfo) -> Result<Option<Property>> {
-        let attributes = || match self.entry().required_group {
-            [0, ..] => String::new(),
-            [x, y, z] => format!("reqd_work_group_size({x},{y},{z})"),
-        };
-        Ok((name == KernelInfo::ATTRIBUTES).then(|| Property::text(attributes())))
-    }
-
     fn group_info(&self, _: &Device, name: KernelGroupInfo) -> Result<Option<Property>> {
         Ok(Some(Property::of(match name {
             KernelGroupInfo::PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
@@ -126,10 +118,6 @@ unsafe impl driver::Kernel<NativeCpu> for Kernel {
             KernelSubGroupInfo::SUB_GROUP_SIZE_INTEL => self.entry().required_sub_group as u32,
             _ => 0,
         })
-    }
-
-    fn allow_indirect_access(&self) -> Result {
-        Ok(())
     }
 }
 

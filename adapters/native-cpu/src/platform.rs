@@ -1,10 +1,9 @@
 //! The one platform.
 
-use std::ffi::CStr;
-
 use unirt_runtime::{
     Result,
-    driver::{self, Discovery, FrontendOption, Native},
+    driver::{self, Discovery, Native},
+    support::properties::{PROFILE, translated_extensions},
     ur_api::{NativeHandle, PlatformInfo},
 };
 
@@ -34,17 +33,11 @@ impl Native for Platform {
 unsafe impl driver::Platform for Platform {
     fn text(&self, name: PlatformInfo) -> Result<String> {
         Ok(match name {
-            PlatformInfo::NAME => "unirt native CPU",
-            PlatformInfo::VENDOR_NAME => "unirt",
-            PlatformInfo::VERSION => properties::version(),
-            PlatformInfo::PROFILE => properties::PROFILE,
-            _ => properties::EXTENSIONS,
-        }
-        .into())
-    }
-
-    /// Code is always optimised, and division and square roots are always correctly rounded.
-    fn option(&self, _: FrontendOption) -> &'static CStr {
-        c""
+            PlatformInfo::NAME => "unirt native CPU".into(),
+            PlatformInfo::VENDOR_NAME => "unirt".into(),
+            PlatformInfo::VERSION => properties::version().into(),
+            PlatformInfo::PROFILE => PROFILE.into(),
+            _ => translated_extensions(true),
+        })
     }
 }

@@ -96,8 +96,4 @@ unsafe impl driver::Module<NativeCpu> for Module {
         let found = global.and_then(|it| Some((NonNull::new(it.address)?, it.size as usize)));
         found.ok_or_else(|| error!(ERROR_INVALID_VALUE, "the program has no variable {name:?}"))
     }
-
-    fn function(&self, _: &Device, _: &CStr) -> Result<usize> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "the native CPU device has no function pointers")
-    }
 }

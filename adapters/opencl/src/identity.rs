@@ -11,20 +11,11 @@ use crate::device::Device;
 const SETTINGS: &[&str] = &["CL_", "VOLCANO_", "IGC_", "AMD_OCL_", "GPU_", "RUSTICL_"];
 
 /// A driver reads some settings as it starts, and others at each build.
-static AT_START: LazyLock<String> = LazyLock::new(settings);
+static AT_START: LazyLock<String> = LazyLock::new(|| host::variables(SETTINGS));
 
 /// Called before any driver starts.
 pub fn note_environment() {
     LazyLock::force(&AT_START);
-}
-
-fn settings() -> String {
-    let mut variables: Vec<_> = env::vars_os().collect();
-    variables.retain(|(name, _)| {
-        SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-    });
-    variables.sort();
-    format!("{variables:?}")
 }
 
 /// See [`Compiler::identity`](unirt_runtime::driver::Compiler::identity).
@@ -34,7 +25,7 @@ pub fn of(device: &Device) -> Option<Vec<u8>> {
         return None;
     }
     let driver = device.identity.get_or_init(|| describe(device)).as_ref()?;
-    Some(format!("{driver}{}{}", *AT_START, settings()).into())
+    Some(format!("{driver}{}{}", *AT_START, host::variables(SETTINGS)).into())
 }
 
 fn describe(device: &Device) -> Option<String> {

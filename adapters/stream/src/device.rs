@@ -1,18 +1,18 @@
 //! Devices, and making one current for the length of a call.
 
-use std::{
-    ffi::CStr,
-    sync::{Arc, OnceLock},
-};
+use std::{ffi::CStr, sync::Arc};
 
 use parking_lot::Mutex;
 use unirt_runtime::{
     Personality, Property, Result,
-    driver::{self, Import, Limits, Native, Partition, PeerAccess},
-    support::workers,
+    driver::{self, Limits, Native, PeerAccess},
+    support::{
+        OnFirstUse,
+        ending::{twice, unless_gone},
+        workers,
+    },
     ur_api::{
-        DeviceInfo, DeviceType, DeviceUsmAccessCapabilityFlags as Usm, NativeHandle, Status,
-        binary_target,
+        DeviceInfo, DeviceType, DeviceUsmAccessCapabilityFlags as Usm, NativeHandle, binary_target,
     },
 };
 use unirt_translate::gpu;
@@ -39,8 +39,7 @@ pub struct Gpu {
     pub(crate) timeline: Timeline,
     targets: Vec<&'static CStr>,
     /// Starting takes a good part of a second and of the memory, so it waits for the first use.
-    started: OnceLock<Handle>,
-    starting: Mutex<()>,
+    started: OnFirstUse<Handle>,
 }
 
 /// Keeps a device current on this thread, then puts back what was.
@@ -92,8 +91,7 @@ impl Gpu {
             managed: Mutex::default(),
             timeline: Timeline::default(),
             targets: native.into_iter().chain(spirv).collect(),
-            started: OnceLock::new(),
-            starting: Mutex::new(()),
+            started: OnFirstUse::default(),
         }
     }
 
@@ -101,14 +99,9 @@ impl Gpu {
         std::ptr::eq(self, other)
     }
 
-    #[cold]
+    #[inline]
     fn start(&self) -> Result<Handle> {
-        let _alone = self.starting.lock();
-        if let Some(&started) = self.started.get() {
-            return Ok(started);
-        }
-        let started = self.api.start_device(self.about.ordinal)?;
-        Ok(*self.started.get_or_init(|| started))
+        self.started.get(|| self.api.start_device(self.about.ordinal)).copied()
     }
 
     pub(crate) fn primary_context(&self) -> Result<Handle> {
@@ -118,7 +111,7 @@ impl Gpu {
     /// Makes the device current.
     #[inline]
     pub(crate) fn enter(&self) -> Result<Current> {
-        let own = self.started.get().map_or_else(|| self.start(), |&started| Ok(started))?;
+        let own = self.start()?;
         let before = Some(self.api.current()?).filter(|&before| before != own);
         if before.is_some() {
             // SAFETY: a started device is never stopped.
@@ -151,25 +144,6 @@ impl Gpu {
     }
 }
 
-/// Tries a step on the way to a release once more if it fails. The caller has given the object up,
-/// so there will be no later chance.
-pub(crate) fn twice<T>(step: impl Fn() -> Result<T>) -> Result<T> {
-    step().or_else(|_| step())
-}
-
-/// The result of a wait. A driver that has shut down at exit has nothing left to wait for.
-pub(crate) fn done_at_exit(waited: Result) -> Result {
-    waited.or_else(
-        |error| if error.status() == Status::ERROR_UNINITIALIZED { Ok(()) } else { Err(error) },
-    )
-}
-
-/// A device that has failed, or a driver that has shut down at exit, runs and holds nothing any more.
-fn unless_gone(result: Result) -> Result {
-    let gone = [Status::ERROR_DEVICE_LOST, Status::ERROR_UNINITIALIZED];
-    result.or_else(|error| if gone.contains(&error.status()) { Ok(()) } else { Err(error) })
-}
-
 /// Waits until the devices have finished the work that they have now.
 pub(crate) fn wait_for_work(devices: &[Device]) -> Result {
     require!(
@@ -177,7 +151,7 @@ pub(crate) fn wait_for_work(devices: &[Device]) -> Result {
         ERROR_INVALID_OPERATION,
         "the call waits for the device, which is waiting for this host task"
     );
-    let mut started = devices.iter().filter(|device| device.started.get().is_some());
+    let mut started = devices.iter().filter(|device| device.started.is_made());
     started.try_for_each(|device| unless_gone(twice(|| device.with(|api| api.finish_device()))))
 }
 
@@ -231,17 +205,5 @@ unsafe impl driver::Device for Device {
         let peer = peer.start()?;
         // SAFETY: the peer has started.
         self.with(|api| unsafe { api.set_peer_access(peer, on) })
-    }
-
-    fn partition(&self, _: &Partition) -> Result<Vec<Self>> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "{} has no sub-devices", self.about.name)
-    }
-
-    unsafe fn parent_of(_: NativeHandle) -> Result<Option<NativeHandle>> {
-        Ok(None)
-    }
-
-    unsafe fn import_part(&self, _: Import) -> Result<Self> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "{} has no sub-devices", self.about.name)
     }
 }

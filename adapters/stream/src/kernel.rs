@@ -185,10 +185,7 @@ unsafe impl<D: Vendor> driver::Kernel<D> for Kernel {
             KernelInfo::NUM_REGS => {
                 Some(Property::of(function.attribute(Attribute::Registers)? as u32))
             }
-            KernelInfo::ATTRIBUTES => Some(Property::text(match function.required_group() {
-                Some([x, y, z]) => format!("reqd_work_group_size({x},{y},{z})"),
-                None => String::new(),
-            })),
+            KernelInfo::ATTRIBUTES => Some(driver::Kernel::<D>::limits(self, device)?.attributes()),
             _ => None,
         })
     }
@@ -217,10 +214,5 @@ unsafe impl<D: Vendor> driver::Kernel<D> for Kernel {
 
     fn cooperative_groups(&self, device: &Device, group: [usize; 3], local: usize) -> Result<u32> {
         self.on(device)?.cooperative_groups(group, local)
-    }
-
-    /// A kernel reaches all memory as it is.
-    fn allow_indirect_access(&self) -> Result {
-        Ok(())
     }
 }

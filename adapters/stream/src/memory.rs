@@ -5,12 +5,13 @@ use std::{collections::HashMap, ptr::NonNull};
 use unirt_runtime::{
     Error, Result,
     driver::{self, AddressSpace, Allocation, Sharing, UsmRequest},
+    support::ending::twice,
     ur_api::{Status, UsmType},
 };
 
 use crate::{
     Context, Device, Vendor,
-    device::{after_work, twice, wait_for_work},
+    device::{after_work, wait_for_work},
 };
 
 /// A device's managed allocations.

@@ -5,7 +5,8 @@ use std::ffi::CStr;
 use unirt_rtc::Compiler;
 use unirt_runtime::{
     Personality, Result,
-    driver::{self, Discovery, FrontendOption, Native},
+    driver::{self, Discovery, Native},
+    support::properties::{PROFILE, translated_extensions},
     ur_api::{NativeHandle, PlatformInfo},
 };
 
@@ -74,13 +75,8 @@ unsafe impl driver::Platform for Platform {
                 let version = format!("{} {}", facts.name, properties::driver_version(facts));
                 properties::version(self.personality, &version)
             }
-            PlatformInfo::PROFILE => properties::PROFILE.into(),
-            _ => properties::extensions(self.takes_spirv),
+            PlatformInfo::PROFILE => PROFILE.into(),
+            _ => translated_extensions(self.takes_spirv),
         })
-    }
-
-    /// Code is always optimised, and division and square roots are always correctly rounded.
-    fn option(&self, _: FrontendOption) -> &'static CStr {
-        c""
     }
 }

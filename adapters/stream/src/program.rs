@@ -247,8 +247,4 @@ unsafe impl<D: Vendor> driver::Module<D> for Module {
         let found = global.and_then(|(at, size)| Some((NonNull::new(at as *mut u8)?, size)));
         found.ok_or_else(|| error!(ERROR_INVALID_VALUE, "the program has no variable {name:?}"))
     }
-
-    fn function(&self, _: &Device, _: &CStr) -> Result<usize> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "the driver gives no addresses of device functions")
-    }
 }

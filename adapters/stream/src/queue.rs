@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use unirt_runtime::{
     Result,
     driver::{self, Command, Native, Node, OpenGraph},
-    support::signals::Signals,
+    support::{ending::done_at_exit, signals::Signals},
     ur_api::{NativeHandle, QueueFlags},
 };
 
@@ -21,7 +21,6 @@ use crate::{
     clock::Clock,
     command,
     context::Supplies,
-    device::done_at_exit,
     event::Start,
     gates::Gates,
     graph::{Draft, Graph},

@@ -10,9 +10,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use unirt_runtime::{Result, driver::Import, ur_api::QueueFlags};
+use unirt_runtime::{Result, driver::Import, support::ending::done_at_exit, ur_api::QueueFlags};
 
-use crate::{Device, Handle, device::done_at_exit};
+use crate::{Device, Handle};
 
 /// A pool keeps at most this many events that are not in use.
 const SPARE_EVENTS: usize = 1024;

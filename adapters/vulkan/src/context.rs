@@ -61,10 +61,6 @@ fn foreign<T>(kind: &str) -> Result<T> {
 
 // SAFETY: a handle is only compared with the adapter's own, which the application cannot own.
 unsafe impl Interop<Vulkan> for Context {
-    unsafe fn devices_of(_: NativeHandle) -> Result<Vec<NativeHandle>> {
-        Ok(Vec::new())
-    }
-
     unsafe fn import(platform: &Platform, devices: &[&Device], context: Import) -> Result<Self> {
         let own: Self = driver::Context::new(platform, devices)?;
         if own.handle == context.handle { Ok(own) } else { foreign("VkDevice") }

@@ -11,8 +11,8 @@ use ash::vk::{self, Handle};
 use parking_lot::Mutex;
 use unirt_runtime::{
     Property, Result,
-    driver::{self, Import, Limits, Native, Partition},
-    host,
+    driver::{self, Limits, Native},
+    support::OnFirstUse,
     ur_api::{
         DeviceInfo, DeviceType, DeviceUsmAccessCapabilityFlags as Access, NativeHandle, UsmType,
     },
@@ -51,8 +51,7 @@ pub struct Gpu {
     /// Whether the host can read that clock.
     pub is_calibrated: bool,
     queue_count: u32,
-    logical: OnceLock<Logical>,
-    opening: Mutex<()>,
+    logical: OnFirstUse<Logical>,
     sharing: OnceLock<Option<Sharing>>,
 }
 
@@ -142,8 +141,7 @@ impl Gpu {
             clock: Clock::new(properties.limits.timestamp_period, queues.timestamp_valid_bits),
             is_calibrated: false,
             queue_count: queues.queue_count.min(MAX_QUEUES),
-            logical: OnceLock::new(),
-            opening: Mutex::new(()),
+            logical: OnFirstUse::default(),
             sharing: OnceLock::new(),
         })
     }
@@ -156,14 +154,7 @@ impl Gpu {
     /// The logical device.
     #[inline]
     pub fn open(&self) -> Result<&Logical> {
-        if let Some(logical) = self.logical.get() {
-            return Ok(logical);
-        }
-        let _alone = self.opening.lock();
-        match self.logical.get() {
-            Some(logical) => Ok(logical),
-            None => self.create().map(|logical| self.logical.get_or_init(|| logical)),
-        }
+        self.logical.get(|| self.create())
     }
 
     fn create(&self) -> Result<Logical> {
@@ -282,23 +273,5 @@ unsafe impl driver::Device for Device {
     /// UR has no name for shaders.
     fn binary_targets(&self) -> &[&CStr] {
         &[c"<unknown>"]
-    }
-
-    /// Profiling is on the host's clock.
-    fn timestamps(&self) -> Result<(u64, u64)> {
-        let now = host::now();
-        Ok((now, now))
-    }
-
-    fn partition(&self, _: &Partition) -> Result<Vec<Self>> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "Vulkan has no sub-devices")
-    }
-
-    unsafe fn parent_of(_: NativeHandle) -> Result<Option<NativeHandle>> {
-        Ok(None)
-    }
-
-    unsafe fn import_part(&self, _: Import) -> Result<Self> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "Vulkan has no sub-devices")
     }
 }

@@ -4,11 +4,11 @@
 use std::{
     process,
     sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::*},
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use unirt_runtime::driver::Notify;
+use unirt_runtime::{driver::Notify, support::ending::linger};
+use unirt_system::exit;
 
 use crate::lane::{self, Point};
 
@@ -26,39 +26,11 @@ static OWNER: AtomicU32 = AtomicU32::new(0);
 /// Arranges to learn of the exit before the handlers that drivers and layers have by now.
 pub fn watch() {
     if OWNER.swap(process::id(), Relaxed) == 0 {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        end_children_early();
+        // NVIDIA's handlers would destroy the parent's device through the descriptors that both
+        // have, and the validation layer's would wait for the parent's threads.
+        exit::end_children_early();
     }
-    // SAFETY: the handler may run on any thread, and more than once.
-    unsafe { libc::atexit(wind_down) };
-}
-
-/// Keeps a forked child from running the exit handlers that it inherits. NVIDIA's would destroy the
-/// parent's device through the descriptors that both have, and the validation layer's would wait
-/// for the parent's threads. One handler cannot be taken back alone, so the child skips them all.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn end_children_early() {
-    use std::{ffi::c_void, ptr::null_mut};
-
-    unsafe extern "C" {
-        fn on_exit(handler: extern "C" fn(i32, *mut c_void), data: *mut c_void) -> i32;
-    }
-    extern "C" fn end_if_child(status: i32, _: *mut c_void) {
-        if OWNER.load(Relaxed) != process::id() {
-            // SAFETY: these are the last two steps of an exit.
-            unsafe {
-                libc::fflush(null_mut());
-                libc::_exit(status);
-            }
-        }
-    }
-    /// The parent adds it, since the child may inherit the list of handlers locked.
-    extern "C" fn before_fork() {
-        // SAFETY: the adapter's library is never unloaded.
-        unsafe { on_exit(end_if_child, null_mut()) };
-    }
-    // SAFETY: likewise.
-    unsafe { libc::pthread_atfork(Some(before_fork), None, None) };
+    exit::add_handler(wind_down);
 }
 
 /// A job for a worker, which an exit waits for. It may still be inside the driver, or be
@@ -85,11 +57,8 @@ extern "C" fn wind_down() {
     if EXITING.swap(true, Relaxed) || OWNER.load(Relaxed) != process::id() || cfg!(windows) {
         return;
     }
-    let (work, start) = (lane::unfinished(), Instant::now());
-    let is_busy = || work.iter().any(Point::is_pending) || JOBS.load(Acquire) != 0;
-    while is_busy() && start.elapsed() < PATIENCE {
-        thread::sleep(Duration::from_millis(1));
-    }
+    let work = lane::unfinished();
+    linger(PATIENCE, || work.iter().any(Point::is_pending) || JOBS.load(Acquire) != 0);
 }
 
 /// Whether drivers and layers may be gone. A `Drop` then leaves its objects be.

@@ -8,7 +8,7 @@ use unirt_runtime::{
     driver::{self, KernelLimits, Native},
     il::shader::{Side, Slot},
     support::Exposed,
-    ur_api::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo, NativeHandle},
+    ur_api::{KernelGroupInfo, KernelSubGroupInfo, NativeHandle},
 };
 
 use crate::{Vulkan, device::Device, group::Bounds, pipeline::Pipelines};
@@ -90,12 +90,6 @@ unsafe impl driver::Kernel<Vulkan> for Kernel {
         })
     }
 
-    fn info(&self, _: &Device, name: KernelInfo) -> Result<Option<Property>> {
-        let required = |[x, y, z]: [usize; 3]| format!("reqd_work_group_size({x},{y},{z})");
-        let attributes = || Property::text(self.required_group().map(required).unwrap_or_default());
-        Ok((name == KernelInfo::ATTRIBUTES).then(attributes))
-    }
-
     fn group_info(&self, device: &Device, name: KernelGroupInfo) -> Result<Option<Property>> {
         Ok(Some(Property::of(match name {
             KernelGroupInfo::PREFERRED_WORK_GROUP_SIZE_MULTIPLE => {
@@ -116,10 +110,5 @@ unsafe impl driver::Kernel<Vulkan> for Kernel {
             }
             _ => 0,
         })
-    }
-
-    /// All USM is resident, and every launch is ordered after all earlier writes.
-    fn allow_indirect_access(&self) -> Result {
-        Ok(())
     }
 }

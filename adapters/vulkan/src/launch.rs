@@ -7,6 +7,7 @@ use unirt_runtime::{
     Error, Result,
     driver::{Argument, Range},
     il::shader::{Member, Shift, Slot},
+    support::grid,
 };
 
 use crate::{
@@ -199,17 +200,16 @@ impl Grid {
 
     /// The shift and the counts of groups of each piece.
     fn dispatches(&self) -> impl Iterator<Item = (Shift, [u32; 3])> {
-        let [wide, high, deep] = self.pieces;
-        (0..wide * high * deep).map(move |index| {
-            let piece = [index % wide, index / wide % high, index / wide / high];
-            let first = each_axis(|axis| piece[axis] * self.most[axis]);
+        let [groups, most] = [self.groups, self.most].map(|sides| sides.map(|it| it as usize));
+        grid::split(groups, most).map(|(first, counts)| {
+            let first = first.map(|it| it as u32);
             let row = |[x, y, z]: [u32; 3]| [x, y, z, 0];
             let shift = Shift {
                 first_item: row(each_axis(|it| self.offset[it] + first[it] * self.group[it])),
                 first_group: row(first),
                 groups: row(self.groups),
             };
-            (shift, each_axis(|axis| self.most[axis].min(self.groups[axis] - first[axis])))
+            (shift, counts)
         })
     }
 }

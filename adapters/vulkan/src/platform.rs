@@ -1,11 +1,12 @@
 //! Finding devices. There is one instance, and a platform for each driver.
 
-use std::{ffi::CStr, ptr};
+use std::ptr;
 
 use ash::{ext, khr, vk};
 use unirt_runtime::{
     Result,
-    driver::{self, Discovery, FrontendOption, Native},
+    driver::{self, Discovery, Native},
+    support::properties::PROFILE,
     ur_api::{NativeHandle, PlatformInfo},
 };
 
@@ -115,13 +116,8 @@ unsafe impl driver::Platform for Platform {
             }
             PlatformInfo::VENDOR_NAME => properties::vendor(gpu),
             PlatformInfo::VERSION => properties::version(gpu.properties.api_version),
-            PlatformInfo::PROFILE => properties::PROFILE.into(),
+            PlatformInfo::PROFILE => PROFILE.into(),
             _ => String::new(),
         })
-    }
-
-    /// Vulkan's compilers take no options.
-    fn option(&self, _: FrontendOption) -> &'static CStr {
-        c""
     }
 }

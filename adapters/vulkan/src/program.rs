@@ -9,7 +9,7 @@ use unirt_runtime::{
     driver::{self, Failure, Goal, Input, Job, Native, Progress},
     il::{Code, Signature, Stage},
     support::Exposed,
-    translated::{Format, build_failure, join_constants, of_a_link, split_constants},
+    translated::{Format, build_failure, join_constants, of_a_link, split_constants, suit},
     ur_api::{NativeHandle, Status},
 };
 
@@ -111,8 +111,7 @@ impl Loaded {
             else {
                 return Err(Format::damaged());
             };
-            let size = |id| shader.interface().constant(id).map(|constant| constant.size);
-            match constants.iter().all(|(&id, value)| size(id) == Some(value.len())) {
+            match suit(&constants, shader.interface()) {
                 true => Unit::new(gpu, shader, constants).map(Arc::new),
                 false => Err(Format::damaged()),
             }
@@ -214,9 +213,5 @@ unsafe impl driver::Module<Vulkan> for Module {
 
     fn global(&self, _: &Device, name: &CStr) -> Result<(NonNull<u8>, usize)> {
         fail!(ERROR_INVALID_VALUE, "the program has no variable {name:?}: no shader has any")
-    }
-
-    fn function(&self, _: &Device, _: &CStr) -> Result<usize> {
-        fail!(ERROR_UNSUPPORTED_FEATURE, "a Vulkan device has no function pointers")
     }
 }

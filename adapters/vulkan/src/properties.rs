@@ -5,16 +5,14 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 use ash::{amd, ext, nv, vk};
 use unirt_runtime::{
     Property,
+    support::properties::{Element, usual},
     ur_api::{
-        DeviceExecCapabilityFlags, DeviceFpCapabilityFlags as Fp, DeviceInfo as I,
-        DeviceLocalMemType, DeviceMemCacheType, MemoryOrderCapabilityFlags as Order,
-        MemoryScopeCapabilityFlags as Scope, QueueFlags,
+        DeviceFpCapabilityFlags as Fp, DeviceInfo as I, DeviceLocalMemType, DeviceMemCacheType,
+        MemoryOrderCapabilityFlags as Order, MemoryScopeCapabilityFlags as Scope, QueueFlags,
     },
 };
 
 use crate::device::{Gpu, local_heap};
-
-pub const PROFILE: &str = "FULL_PROFILE";
 
 /// A name in one of Vulkan's structures.
 pub fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
@@ -83,9 +81,15 @@ pub fn get(gpu: &Gpu, name: I) -> Option<Property> {
     let Gpu { properties, v11, v12, features, extensions, .. } = gpu;
     let (limits, is) = (&properties.limits, |flag| flag == vk::TRUE);
     let (has_half, has_double) = (is(features.v12.shader_float16), is(features.core.shader_float64));
-    let lanes = |exists: bool| Property::of(u32::from(exists));
+    let lanes = |element| u32::from(match element {
+        Element::Integer(1) => is(features.v12.shader_int8),
+        Element::Integer(2) => is(features.core.shader_int16),
+        Element::Integer(8) => is(features.core.shader_int64),
+        Element::Float(2)   => has_half,
+        Element::Float(8)   => has_double,
+        _ => true,
+    });
     let groups = limits.max_compute_work_group_count.map(|count| count as usize);
-    let profiling = if gpu.clock.exists() { QueueFlags::PROFILING_ENABLE } else { QueueFlags::EMPTY };
     Some(match name {
         I::NAME           => Property::text(text(properties.device_name_as_c_str())),
         I::VENDOR         => Property::text(vendor(gpu)),
@@ -93,9 +97,7 @@ pub fn get(gpu: &Gpu, name: I) -> Option<Property> {
         I::DEVICE_ID      => Property::of(properties.device_id),
         I::UUID           => Property::of(v11.device_uuid),
         I::DRIVER_VERSION => Property::text(driver_version(gpu)),
-        I::PROFILE        => Property::text(PROFILE),
         I::VERSION | I::BACKEND_RUNTIME_VERSION   => Property::text(version(properties.api_version)),
-        I::BUILT_IN_KERNELS                       => Property::text(""),
         I::EXTENSIONS => {
             Property::text(Vec::from_iter(extensions.enabled().map(CStr::to_bytes)).join(&b' '))
         }
@@ -103,32 +105,25 @@ pub fn get(gpu: &Gpu, name: I) -> Option<Property> {
         I::NODE_MASK if is(v11.device_luid_valid) => Property::of(v11.device_node_mask),
         I::PCI_ADDRESS if extensions.contains(ext::pci_bus_info::NAME) => Property::text(pci_address(gpu)),
 
-        I::AVAILABLE | I::COMPILER_AVAILABLE | I::LINKER_AVAILABLE | I::PREFERRED_INTEROP_USER_SYNC
-        | I::ENQUEUE_HOST_TASK_SUPPORT_EXP => Property::of(true),
-        I::ERROR_CORRECTION_SUPPORT => Property::of(false),
-        I::ENDIAN_LITTLE            => Property::of(cfg!(target_endian = "little")),
         I::ATOMIC_64                => Property::of(is(features.v12.shader_buffer_int64_atomics)),
         I::HOST_UNIFIED_MEMORY      => Property::of(gpu.is_unified()),
         I::IS_INTEGRATED_GPU        => Property::of(gpu.is_unified() && !gpu.is_cpu()),
 
         I::MAX_COMPUTE_UNITS | I::NUM_COMPUTE_UNITS => Property::of(compute_units(gpu)),
-        I::ADDRESS_BITS               => Property::of(u64::BITS),
         I::PROFILING_TIMER_RESOLUTION => Property::of(gpu.clock.period.ceil().max(1.0) as usize),
-        I::EXECUTION_CAPABILITIES     => Property::of(DeviceExecCapabilityFlags::KERNEL),
         I::MAX_WORK_GROUPS            => Property::of(groups[0]),
         I::MAX_WORK_GROUPS_3D         => Property::of(groups),
+        I::QUEUE_PROPERTIES | I::QUEUE_ON_HOST_PROPERTIES if !gpu.clock.exists() => {
+            Property::of(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        }
         I::SUB_GROUP_SIZES_INTEL      => Property::of(v11.subgroup_size),
         I::MAX_NUM_SUB_GROUPS         => {
             Property::of(limits.max_compute_work_group_invocations / v11.subgroup_size.max(1))
-        }
-        I::QUEUE_PROPERTIES | I::QUEUE_ON_HOST_PROPERTIES => {
-            Property::of(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE | profiling)
         }
 
         I::GLOBAL_MEM_SIZE          => Property::of(local_heap(&gpu.memory).1),
         I::GLOBAL_MEM_FREE if extensions.contains(ext::memory_budget::NAME) => Property::of(free_memory(gpu)),
         I::LOCAL_MEM_TYPE if gpu.is_cpu() => Property::of(DeviceLocalMemType::GLOBAL),
-        I::LOCAL_MEM_TYPE           => Property::of(DeviceLocalMemType::LOCAL),
         // A sub-buffer may be bound as a storage buffer, or hold 16-byte vectors behind a pointer.
         I::MEM_BASE_ADDR_ALIGN      => {
             Property::of(limits.min_storage_buffer_offset_alignment.max(16) as u32 * u8::BITS)
@@ -161,20 +156,6 @@ pub fn get(gpu: &Gpu, name: I) -> Option<Property> {
         I::ATOMIC_MEMORY_SCOPE_CAPABILITIES | I::ATOMIC_FENCE_SCOPE_CAPABILITIES => {
             Property::of(Scope::WORK_ITEM | Scope::SUB_GROUP | Scope::WORK_GROUP | Scope::DEVICE)
         }
-
-        I::NATIVE_VECTOR_WIDTH_CHAR | I::PREFERRED_VECTOR_WIDTH_CHAR   => lanes(is(features.v12.shader_int8)),
-        I::NATIVE_VECTOR_WIDTH_SHORT | I::PREFERRED_VECTOR_WIDTH_SHORT => lanes(is(features.core.shader_int16)),
-        I::NATIVE_VECTOR_WIDTH_INT | I::PREFERRED_VECTOR_WIDTH_INT
-        | I::NATIVE_VECTOR_WIDTH_FLOAT | I::PREFERRED_VECTOR_WIDTH_FLOAT => lanes(true),
-        I::NATIVE_VECTOR_WIDTH_LONG | I::PREFERRED_VECTOR_WIDTH_LONG
-        | I::NATIVE_VECTOR_WIDTH_LONG_LONG | I::PREFERRED_VECTOR_WIDTH_LONG_LONG => {
-            lanes(is(features.core.shader_int64))
-        }
-        I::NATIVE_VECTOR_WIDTH_HALF | I::PREFERRED_VECTOR_WIDTH_HALF     => lanes(has_half),
-        I::NATIVE_VECTOR_WIDTH_DOUBLE | I::PREFERRED_VECTOR_WIDTH_DOUBLE => lanes(has_double),
-
-        I::SUPPORTED_PARTITIONS | I::PARTITION_TYPE                 => Property::list::<u8>(&[]),
-        I::PARTITION_MAX_SUB_DEVICES | I::PARTITION_AFFINITY_DOMAIN => Property::of(0_u32),
-        _ => return None,
+        _ => return usual(name, lanes),
     })
 }

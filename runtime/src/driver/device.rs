@@ -15,8 +15,10 @@ pub unsafe trait Platform: Native {
     /// One of the five strings: name, vendor, version, extensions or profile.
     fn text(&self, name: PlatformInfo) -> Result<String>;
 
-    /// What the driver's compiler calls an option of the SYCL compiler.
-    fn option(&self, option: FrontendOption) -> &'static CStr;
+    /// What the driver's compiler calls an option of the SYCL compiler, if it takes options.
+    fn option(&self, _option: FrontendOption) -> &'static CStr {
+        c""
+    }
 }
 
 /// An option that the SYCL compiler passes on to the device compiler.
@@ -102,8 +104,12 @@ pub unsafe trait Device: Native {
         true
     }
 
-    /// The clock of profiling and the host's clock at one moment, in nanoseconds.
-    fn timestamps(&self) -> Result<(u64, u64)>;
+    /// The clock of profiling and the host's clock at one moment, in nanoseconds. Unless a device
+    /// says otherwise, the two are one.
+    fn timestamps(&self) -> Result<(u64, u64)> {
+        let now = crate::host::now();
+        Ok((now, now))
+    }
 
     /// What it can do with the USM of `peer`, another device of its platform.
     fn peer_access(&self, _peer: &Self) -> Result<PeerAccess> {
@@ -116,11 +122,17 @@ pub unsafe trait Device: Native {
     }
 
     /// New sub-devices.
-    fn partition(&self, how: &Partition) -> Result<Vec<Self>>;
+    fn partition(&self, _how: &Partition) -> Result<Vec<Self>> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no sub-devices")
+    }
 
     /// The device that a live native sub-device was split from, or `None` for a whole device.
-    unsafe fn parent_of(device: NativeHandle) -> Result<Option<NativeHandle>>;
+    unsafe fn parent_of(_device: NativeHandle) -> Result<Option<NativeHandle>> {
+        Ok(None)
+    }
 
     /// Wraps a live native sub-device of this device.
-    unsafe fn import_part(&self, part: Import) -> Result<Self>;
+    unsafe fn import_part(&self, _part: Import) -> Result<Self> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no sub-devices")
+    }
 }

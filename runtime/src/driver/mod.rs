@@ -118,7 +118,9 @@ pub unsafe trait Context<D: Driver>: Native {
 /// Wraps a vendor's handles. Each `Import` must be a live handle of the kind that is named.
 pub unsafe trait Interop<D: Driver>: Sized {
     /// The devices of a native context. With none, the application's list counts.
-    unsafe fn devices_of(context: NativeHandle) -> Result<Vec<NativeHandle>>;
+    unsafe fn devices_of(_context: NativeHandle) -> Result<Vec<NativeHandle>> {
+        Ok(Vec::new())
+    }
     /// A context on `platform`.
     unsafe fn import(
         platform: &D::Platform,

@@ -142,7 +142,9 @@ pub unsafe trait Module<D: Driver>: Native {
     fn global(&self, device: &D::Device, name: &CStr) -> Result<(NonNull<u8>, usize)>;
 
     /// The device's address of a function of an executable module.
-    fn function(&self, device: &D::Device, name: &CStr) -> Result<usize>;
+    fn function(&self, _: &D::Device, _name: &CStr) -> Result<usize> {
+        fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no function pointers")
+    }
 }
 
 /// What a kernel allows and needs on one device.
@@ -154,6 +156,14 @@ pub struct KernelLimits {
     pub required_group: Option<[usize; 3]>,
     /// Local memory in bytes, besides that of its arguments.
     pub local_memory: u64,
+}
+
+impl KernelLimits {
+    /// The attributes that the kernel's source must have had.
+    pub fn attributes(self) -> Property {
+        let required = |[x, y, z]: [usize; 3]| format!("reqd_work_group_size({x},{y},{z})");
+        Property::text(self.required_group.map(required).unwrap_or_default())
+    }
 }
 
 /// One kernel of a module.
@@ -188,7 +198,10 @@ pub unsafe trait Kernel<D: Driver>: Native {
     fn limits(&self, device: &D::Device) -> Result<KernelLimits>;
 
     /// Its attributes, registers or spill size; `None` where the driver can't tell.
-    fn info(&self, device: &D::Device, name: KernelInfo) -> Result<Option<Property>>;
+    fn info(&self, device: &D::Device, name: KernelInfo) -> Result<Option<Property>> {
+        let attributes = || self.limits(device).map(KernelLimits::attributes);
+        (name == KernelInfo::ATTRIBUTES).then(attributes).transpose()
+    }
 
     /// A property of its work-groups that [`KernelLimits`] lacks.
     fn group_info(&self, device: &D::Device, name: KernelGroupInfo) -> Result<Option<Property>>;
@@ -207,6 +220,8 @@ pub unsafe trait Kernel<D: Driver>: Native {
         fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no cooperative launches")
     }
 
-    /// Lets it reach any USM through pointers that are not arguments.
-    fn allow_indirect_access(&self) -> Result;
+    /// Lets it reach any USM through pointers that are not arguments, if it does not already.
+    fn allow_indirect_access(&self) -> Result {
+        Ok(())
+    }
 }

@@ -8,10 +8,8 @@ use crate::{
     device::Device,
     driver::{Driver, Kernel as _, Range},
     kernel::Built,
+    support::grid,
 };
-
-/// A suggested work-group has at most this many work-items.
-const SUGGESTED_GROUP: usize = 256;
 
 type Sizes = *const usize;
 
@@ -77,14 +75,8 @@ impl Range {
     pub(crate) fn suggest_group<D: Driver>(&self, built: &Built<D>) -> [usize; 3] {
         let kernel = &built.limits;
         let own = || built.raw.suggest_group(self.global, kernel.max_group, built.max_sides);
-        let mut room = kernel.max_group.clamp(1, SUGGESTED_GROUP);
-        kernel.required_group.or_else(own).unwrap_or(std::array::from_fn(|axis| {
-            let most = room.min(built.max_sides[axis]).min(self.global[axis]);
-            let side =
-                (1..=most).rfind(|&side| self.global[axis].is_multiple_of(side)).unwrap_or(1);
-            room /= side;
-            side
-        }))
+        let any = || grid::choose_group(self.global, kernel.max_group, built.max_sides, 1);
+        kernel.required_group.or_else(own).unwrap_or_else(any)
     }
 
     /// Takes in the properties of a launch, and refuses those that the device lacks.

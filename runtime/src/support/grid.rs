@@ -25,7 +25,7 @@ pub fn choose_group(
 
 fn choose_side(length: usize, room: usize, width: usize) -> usize {
     if length <= room {
-        return length;
+        return length.max(1);
     }
     let divides = |&side: &usize| length.is_multiple_of(side);
     // Groups of a single warp leave half of a compute unit idle.
@@ -73,6 +73,7 @@ mod tests {
         assert_eq!(group([3 * 1009, 1, 1]), [1009, 1, 1]);
         assert_eq!(group([10_007, 512, 1]), [1, 256, 1]);
         assert_eq!(group([4, 4, 4096]), [4, 4, 16]);
+        assert_eq!(group([0, 512, 1]), [1, 256, 1]);
     }
 
     #[test]

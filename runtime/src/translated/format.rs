@@ -9,7 +9,7 @@
 //! | `executable` | Whatever the adapter needs |
 //! | `object`, `library` | For each module: its SPIR-V, and a field of fields: id, value, id… |
 
-use unirt_il::{Code, Stage};
+use unirt_il::{Code, Interface, Stage};
 
 use super::Part;
 use crate::{Error, Result, driver::Constants};
@@ -63,6 +63,11 @@ pub fn split_constants(field: &[u8]) -> Option<Constants> {
         Some((u32::from_le_bytes(pair[0].try_into().ok()?), pair.get(1)?.to_vec()))
     };
     split(field)?.chunks(2).map(constant).collect()
+}
+
+/// Whether code has each of these constants, at the size of its value.
+pub fn suit(constants: &Constants, code: &Interface) -> bool {
+    constants.iter().all(|(&id, value)| code.constant(id).is_some_and(|it| it.size == value.len()))
 }
 
 impl Format {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use unirt_il::{Spirv, Stage};
 use ur_api::Status;
 
-pub use self::format::{Contents, Format, join, join_constants, split, split_constants};
+pub use self::format::{Contents, Format, join, join_constants, split, split_constants, suit};
 use crate::{
     Error, Result,
     driver::{Constants, Driver, Failure, Goal, Input, Job, Progress},

@@ -1,0 +1,44 @@
+//! Giving things back to a driver, which may have lost its device or shut down at exit by then.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use ur_api::Status;
+
+use crate::{Error, Result};
+
+/// Whether the device has failed, or the driver has shut down. Either way, it runs and holds
+/// nothing any more.
+pub fn is_gone(error: &Error) -> bool {
+    [Status::ERROR_DEVICE_LOST, Status::ERROR_UNINITIALIZED].contains(&error.status())
+}
+
+/// The result of a release, for which it is no failure if the device or the driver has gone first.
+pub fn unless_gone(released: Result) -> Result {
+    released.or_else(|error| if is_gone(&error) { Ok(()) } else { Err(error) })
+}
+
+/// The result of a wait. A driver that has shut down has nothing left to wait for.
+#[inline]
+pub fn done_at_exit(waited: Result) -> Result {
+    match waited {
+        Err(error) if error.status() == Status::ERROR_UNINITIALIZED => Ok(()),
+        other => other,
+    }
+}
+
+/// Tries a step once more if it fails, where there will be no later chance.
+pub fn twice<T>(step: impl Fn() -> Result<T>) -> Result<T> {
+    step().or_else(|_| step())
+}
+
+/// Gives other threads up to `patience` to finish with the driver. They may never, so nothing
+/// that ends a process may wait for good.
+pub fn linger(patience: Duration, is_busy: impl Fn() -> bool) {
+    let start = Instant::now();
+    while is_busy() && start.elapsed() < patience {
+        thread::sleep(Duration::from_micros(100));
+    }
+}
