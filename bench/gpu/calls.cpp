@@ -1,7 +1,8 @@
 // Times calls through UR's C ABI beside the same calls on the vendor's driver.
 // Usage: calls cuda|hip saxpy.spv, with UNIRT_ADAPTERS naming that adapter.
 
-#include "ur.hpp"
+#include "../common/ur.hpp"
+#include "vendor.hpp"
 
 namespace {
 
@@ -88,7 +89,7 @@ int main(int argc, char **argv) {
     return property<ur_device_type_t>(device, UR_DEVICE_INFO_TYPE) == UR_DEVICE_TYPE_GPU;
   })[0]);
   ur_queue_handle_t queue = gpu.queue;
-  ur_kernel_handle_t kernel = gpu.build(argv[2], "saxpy");
+  ur_kernel_handle_t kernel = gpu.build(read_file(argv[2]), "saxpy");
   Saxpy ours{gpu}, theirs{gpu};
 
   const Arguments arguments = arguments_of(ours);

@@ -1,7 +1,8 @@
 // The bandwidth of a triad shader on the Vulkan adapter, beside hand-written CUDA on the same GPU.
 // Usage: shader_triad shader_triad.spv saxpy.spv [ELEMENTS]
 
-#include "ur.hpp"
+#include "../common/ur.hpp"
+#include "vendor.hpp"
 
 namespace {
 
@@ -84,7 +85,7 @@ int main(int argc, char **argv) {
   std::fflush(stdout);
   Arrays ours(vulkan, count), theirs(cuda, count);
 
-  ur_kernel_handle_t shader = vulkan.build(argv[1], "main");
+  ur_kernel_handle_t shader = vulkan.build(read_file(argv[1]), "main");
   ur_exp_kernel_arg_properties_t arguments[3];
   for (uint32_t i = 0; i < 3; i++) {
     arguments[i] = {UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES, nullptr, UR_EXP_KERNEL_ARG_TYPE_POINTER, i,
@@ -99,7 +100,7 @@ int main(int argc, char **argv) {
   };
 
   // This has unirt find and load NVRTC, wherever that is installed.
-  cuda.build(argv[2], "saxpy");
+  cuda.build(read_file(argv[2]), "saxpy");
   Vendor vendor("cuda");
   void *kernel = vendor.kernel(vendor.build(HAND_WRITTEN), "triad"), *stream = vendor.stream();
   void *addresses[] = {&theirs.at[0], &theirs.at[1], &theirs.at[2]};

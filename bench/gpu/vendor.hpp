@@ -3,17 +3,9 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
-#include <string>
-#include <vector>
 
-[[noreturn]] inline void fail(const std::string &why) {
-  std::fprintf(stderr, "%s\n", why.c_str());
-  std::exit(1);
-}
+#include "../common/basics.hpp"
 
 // The two APIs differ in their names, and here in little else.
 class Vendor {
@@ -180,11 +172,4 @@ inline bool compare(const char *name, double limit, int rounds, std::function<do
 inline void print_heading(const Vendor &vendor) {
   std::printf("| Work | unirt, µs | %s, µs | Ratio | Quartiles | At most | |\n", vendor.name());
   std::puts("|---|---|---|---|---|---|---|");
-}
-
-// The seconds that `work` takes, divided by `count`.
-template <class Work> double seconds(int count, Work work) {
-  auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
 }

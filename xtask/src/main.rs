@@ -5,9 +5,12 @@ mod cross;
 mod cts;
 mod demo;
 mod dist;
+mod entry_points;
 mod features;
 mod gpu;
 mod hello;
+#[cfg(test)]
+mod manual;
 mod steps;
 mod workspace;
 
@@ -47,9 +50,12 @@ enum Chore {
         /// The program's source, instead of a sample matrix product
         source: Option<PathBuf>,
     },
-    /// Time the same kernels on native-cpu and on the OpenCL drivers, side by side
+    /// Time calls beside the bare driver and Intel's runtime, and native-cpu's kernels beside OpenCL
     Bench {
-        /// Run only the kernels whose names contain this
+        /// Also draw the ratios to Intel's runtime in this SVG file
+        #[arg(long, value_name = "FILE")]
+        chart: Option<PathBuf>,
+        /// Run only the rows whose names contain this
         filter: Option<String>,
     },
     /// Run the suite, the SYCL programs and the benchmarks on this machine's GPU
@@ -61,7 +67,7 @@ enum Chore {
         #[arg(value_name = "PART")]
         parts: Vec<String>,
     },
-    /// Write the tables of docs/features.md from the suite's last results
+    /// Write the table of features in docs/adapters.md from the suite's last results
     Features {
         /// Reports of `unirt-cts --json` from real hardware, to keep and to add
         #[arg(value_name = "REPORT")]
@@ -102,7 +108,7 @@ fn main() -> Result<ExitCode> {
             print!("\n{report}");
             return Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
         }
-        Chore::Bench { filter } => bench::kernels(filter.as_deref())?,
+        Chore::Bench { chart, filter } => bench::show(filter.as_deref(), chart.as_deref())?,
         Chore::Gpu { pack: Some(folder), parts } => gpu::pack(&folder, &parts)?,
         Chore::Gpu { parts, .. } => gpu::check(&parts)?,
         Chore::Features { hardware } => features::write(&hardware)?,

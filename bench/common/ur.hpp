@@ -3,10 +3,8 @@
 #include <ur_api.h>
 
 #include <array>
-#include <fstream>
-#include <iterator>
 
-#include "vendor.hpp"
+#include "basics.hpp"
 
 inline const std::vector<ur_adapter_handle_t> &adapters() {
   static const auto all = [] {
@@ -44,20 +42,23 @@ inline std::string text(ur_device_handle_t device, ur_device_info_t name) {
   return property<std::array<char, 1024>>(device, name).data();
 }
 
+// Asks how many handles there are, and then for the handles.
+template <class Handle, class Get> std::vector<Handle> list(Get get) {
+  uint32_t count = 0;
+  get(0, nullptr, &count);
+  std::vector<Handle> all(count);
+  if (count) CHECK(get(count, all.data(), nullptr));
+  return all;
+}
+
 // The devices that `suits`, of which there is at least one.
 template <class Test> std::vector<ur_device_handle_t> find_devices(const std::string &sort, Test suits) {
-  constexpr uint32_t MOST = 64;
   std::vector<ur_device_handle_t> found;
-  for (ur_adapter_handle_t adapter : adapters()) {
-    ur_platform_handle_t platforms[MOST] = {};
-    urPlatformGet(adapter, MOST, platforms, nullptr);
-    for (ur_platform_handle_t platform : platforms) {
-      ur_device_handle_t devices[MOST] = {};
-      if (platform) urDeviceGet(platform, UR_DEVICE_TYPE_ALL, MOST, devices, nullptr);
-      for (ur_device_handle_t device : devices)
-        if (device && suits(device)) found.push_back(device);
-    }
-  }
+  for (auto adapter : adapters())
+    for (auto platform : list<ur_platform_handle_t>([&](auto... out) { return urPlatformGet(adapter, out...); }))
+      for (auto device :
+           list<ur_device_handle_t>([&](auto... out) { return urDeviceGet(platform, UR_DEVICE_TYPE_ALL, out...); }))
+        if (suits(device)) found.push_back(device);
   if (found.empty()) fail("there is no " + sort + "; `unirt ls` says why");
   return found;
 }
@@ -79,10 +80,7 @@ struct Session {
     return address;
   }
 
-  ur_kernel_handle_t build(const char *path, const char *name) const {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) fail(std::string("cannot read ") + path);
-    std::vector<char> spirv(std::istreambuf_iterator<char>(file), {});
+  ur_kernel_handle_t build(const std::vector<char> &spirv, const char *name) const {
     ur_program_handle_t program;
     ur_kernel_handle_t kernel;
     CHECK(urProgramCreateWithIL(context, spirv.data(), spirv.size(), nullptr, &program));
@@ -91,3 +89,17 @@ struct Session {
     return kernel;
   }
 };
+
+#ifndef ONEAPI_2025
+using SaxpyArguments = std::array<ur_exp_kernel_arg_properties_t, 3>;
+
+// The arguments of examples/c/saxpy.cl. They point at `a`.
+inline SaxpyArguments saxpy_arguments(const float &a, void *x, void *y) {
+  const auto stype = UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES;
+  SaxpyArguments all = {{{stype, nullptr, UR_EXP_KERNEL_ARG_TYPE_VALUE, 0, sizeof a, {}},
+                         {stype, nullptr, UR_EXP_KERNEL_ARG_TYPE_POINTER, 1, sizeof x, {}},
+                         {stype, nullptr, UR_EXP_KERNEL_ARG_TYPE_POINTER, 2, sizeof y, {}}}};
+  all[0].value.value = &a, all[1].value.pointer = x, all[2].value.pointer = y;
+  return all;
+}
+#endif
