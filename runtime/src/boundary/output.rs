@@ -1,6 +1,7 @@
 //! Where results go back to C: single values, lists and the answers to queries.
 
 use std::{
+    borrow::Borrow,
     mem::MaybeUninit,
     ptr::{self, NonNull},
 };
@@ -146,7 +147,8 @@ impl Info {
     }
 
     /// Writes the answer.
-    pub fn give(self, Property(bytes): Property) -> Result {
+    pub fn give(self, answer: impl Borrow<Property>) -> Result {
+        let Property(bytes) = answer.borrow();
         if let Some(place) = self.reserve(bytes.len())? {
             // SAFETY: `from_c`'s caller vouched for `capacity` bytes, which is enough.
             unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), place.as_ptr().cast(), bytes.len()) };

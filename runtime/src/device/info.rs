@@ -1,5 +1,7 @@
 //! Device properties: those that the runtime knows, then the driver's, then "not there".
 
+use std::borrow::Cow;
+
 use ur_api::{DeviceHandle, DeviceInfo as I, UsmType};
 
 use super::Device;
@@ -11,12 +13,12 @@ use crate::{
     personality, pool,
 };
 
-pub fn property<D: Driver>(device: &Object<Device<D>>, name: I) -> Result<Property> {
+pub fn property<D: Driver>(device: &Object<Device<D>>, name: I) -> Result<Cow<'_, Property>> {
     let known = known_to_runtime(device, name)
         .or_else(|| command_buffer::device_property(device, name))
         .or_else(|| pool::device_property(device, name));
     if let Some(property) = known {
-        return Ok(property);
+        return Ok(Cow::Owned(property));
     }
     let lacks_spirv = !device.limits().takes_spirv;
     let property = match name {
@@ -27,14 +29,17 @@ pub fn property<D: Driver>(device: &Object<Device<D>>, name: I) -> Result<Proper
                 None => String::new(),
             }))
         }
-        I::EXTENSIONS if lacks_spirv => device.raw.info(name)?.map(without_il),
-        _ => device.raw.info(name)?.or_else(|| absent(name)),
+        I::EXTENSIONS if lacks_spirv => device.ask(name)?.as_deref().map(without_il),
+        _ => match device.ask(name)? {
+            Some(answer) => return Ok(answer),
+            None => absent(name),
+        },
     };
-    property.map_or_else(|| unanswered(name), Ok)
+    property.map(Cow::Owned).map_or_else(|| unanswered(name), Ok)
 }
 
 /// Leaves out the extension from which libsycl concludes that a device takes SPIR-V.
-fn without_il(extensions: Property) -> Property {
+fn without_il(extensions: &Property) -> Property {
     let names = extensions.bytes().split(|&byte| byte == b' ' || byte == 0);
     let kept = names.filter(|name| !name.is_empty() && name != b"cl_khr_il_program");
     Property::text(Vec::from_iter(kept).join(&b' '))

@@ -1,15 +1,17 @@
 //! Devices, which last for good, and sub-devices, which are counted like other objects.
 
+mod answers;
 mod info;
 mod peer;
 
-use std::ffi::CStr;
+use std::{borrow::Cow, ffi::CStr};
 
 use parking_lot::Mutex;
 use ur_api::*;
 
+use self::answers::Answers;
 use crate::{
-    Api, Result,
+    Api, Property, Result,
     adapter::Adapter,
     boundary::{Info, List, Listing, Out, Owned, from_c, known},
     driver::{Device as _, Driver, Import, Limits, Native, Partition},
@@ -25,12 +27,19 @@ pub struct Device<D: Driver> {
     parent: Option<Shared<Device<D>>>,
     /// The devices whose USM its kernels have been given access to.
     opened_peers: Mutex<Vec<NativeHandle>>,
+    answers: Answers,
 }
 resource!(Device, DeviceHandle);
 
 impl<D: Driver> Device<D> {
     pub fn whole(raw: D::Device, platform: Shared<Platform<D>>) -> Self {
-        Self { raw, platform, parent: None, opened_peers: Mutex::default() }
+        Self {
+            raw,
+            platform,
+            parent: None,
+            opened_peers: Mutex::default(),
+            answers: Answers::default(),
+        }
     }
 
     /// Wraps a sub-device, with one public reference.
@@ -45,21 +54,26 @@ impl<D: Driver> Device<D> {
         self.raw.limits()
     }
 
+    /// The driver's answer to a query, if it has one.
+    pub fn ask(&self, name: DeviceInfo) -> Result<Option<Cow<'_, Property>>> {
+        self.answers.get(name, || self.raw.info(name))
+    }
+
     /// Whether the driver claims a feature, by a query that gives a boolean.
     pub fn has(&self, feature: DeviceInfo) -> bool {
-        matches!(self.raw.info(feature), Ok(Some(answer)) if answer.bytes().iter().any(|&it| it != 0))
+        matches!(self.ask(feature), Ok(Some(answer)) if answer.bytes().iter().any(|&it| it != 0))
     }
 
     /// Whether the driver claims a kind of launch.
     pub fn launches(&self, kind: KernelLaunchPropertiesFlags) -> Result<bool> {
-        let kinds = self.raw.info(DeviceInfo::KERNEL_LAUNCH_CAPABILITIES)?;
+        let kinds = self.ask(DeviceInfo::KERNEL_LAUNCH_CAPABILITIES)?;
         let kinds = kinds.and_then(|kinds| kinds.bytes().try_into().ok()).map(u32::from_ne_bytes);
         Ok(KernelLaunchPropertiesFlags(kinds.unwrap_or(0)).contains(kind))
     }
 
     /// Whether it lists its sub-group sizes, and this is none of them.
     pub fn lacks_sub_group(&self, size: u32) -> Result<bool> {
-        let Some(sizes) = self.raw.info(DeviceInfo::SUB_GROUP_SIZES_INTEL)? else {
+        let Some(sizes) = self.ask(DeviceInfo::SUB_GROUP_SIZES_INTEL)? else {
             return Ok(false);
         };
         let (sizes, _) = sizes.bytes().as_chunks();
@@ -173,7 +187,7 @@ impl<D: Driver> Api<D> {
     }
 
     pub fn urDeviceGetInfo(device: &Object<Device<D>>, name: DeviceInfo, out: Info) -> Result {
-        out.give(info::property(device, name)?)
+        out.give(&*info::property(device, name)?)
     }
 
     pub fn urDeviceRetain(device: &Object<Device<D>>) -> Result {

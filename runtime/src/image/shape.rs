@@ -93,7 +93,7 @@ impl ImageShape {
     /// Fails unless a device can have such an image.
     pub(super) fn fit<D: Driver>(&self, device: &Device<D>) -> Result {
         for (&query, size) in limits_of(self.kind).iter().zip(self.size) {
-            let answer = device.raw.info(query)?;
+            let answer = device.ask(query)?;
             let most = answer.and_then(|it| it.bytes().try_into().ok());
             let most = most.map_or(0, usize::from_ne_bytes);
             require!(size <= most, ERROR_INVALID_IMAGE_SIZE, "{size} is over {query:?}, {most}");
