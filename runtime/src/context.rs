@@ -42,19 +42,29 @@ resource!(Context, ContextHandle);
 
 impl<D: Driver> Context<D> {
     fn publish(raw: D::Context, devices: Vec<Shared<Device<D>>>, exposed: bool) -> ContextHandle {
-        let (allocations, pools, space, tickets, openings, carriers, deleters) = Default::default();
-        Shared::publish(Self {
+        let (allocations, space, tickets, openings, carriers, deleters) = Default::default();
+        let context = Shared::new(Self {
             raw,
-            devices,
             allocations,
-            pools,
+            pools: Pools::new(max_allocation(&devices)),
+            devices,
             space,
             tickets,
             openings,
             carriers,
-            exposed: exposed.into(),
+            exposed: false.into(),
             deleters,
-        })
+        });
+        Self::enlist(&context);
+        if exposed {
+            context.note_exposed();
+        }
+        context.handle()
+    }
+
+    fn note_exposed(&self) {
+        self.exposed.store(true, Relaxed);
+        self.stop_caching();
     }
 
     /// Whether both stand for the same context of the driver. HIP and CUDA give all contexts of a
@@ -101,8 +111,12 @@ impl<D: Driver> Context<D> {
 
     /// The largest allocation that every device allows.
     pub fn max_allocation(&self) -> u64 {
-        self.devices.iter().map(|device| device.limits().max_allocation).min().unwrap_or(0)
+        max_allocation(&self.devices)
     }
+}
+
+fn max_allocation<D: Driver>(devices: &[Shared<Device<D>>]) -> u64 {
+    devices.iter().map(|device| device.limits().max_allocation).min().unwrap_or(0)
 }
 
 impl<D: Driver> Drop for Context<D> {
@@ -186,7 +200,7 @@ impl<D: Driver> Api<D> {
         out: Out<NativeHandle>,
     ) -> Result {
         personality::require_native::<D>()?;
-        context.exposed.store(true, Relaxed);
+        context.note_exposed();
         out.give(context.raw.expose())
     }
 

@@ -36,6 +36,7 @@ mod program;
 mod queue;
 mod record;
 mod sampler;
+mod setting;
 pub mod support;
 pub mod translated;
 mod usm;

@@ -1,6 +1,7 @@
 //! Queues. What they run is in [`enqueue`](crate::enqueue).
 
 use std::{
+    ops::Deref,
     ptr::NonNull,
     sync::{
         Arc, OnceLock,
@@ -22,12 +23,14 @@ use crate::{
     fork,
     handle::{Object, Shared, resource},
     personality,
+    pool::Tracked,
     record::Capture,
 };
 
 /// Where commands are submitted to one device.
 pub struct Queue<D: Driver> {
-    pub raw: D::Queue,
+    /// Shared with the context, which must see its work but cannot own it. `raw` is in here.
+    tracked: Arc<Tracked<D>>,
     pub context: Shared<Context<D>>,
     /// The device's place among the context's.
     pub device_index: usize,
@@ -39,6 +42,13 @@ pub struct Queue<D: Driver> {
 }
 resource!(Queue, QueueHandle);
 
+impl<D: Driver> Deref for Queue<D> {
+    type Target = Tracked<D>;
+    fn deref(&self) -> &Tracked<D> {
+        &self.tracked
+    }
+}
+
 impl<D: Driver> Queue<D> {
     fn new(
         raw: D::Queue,
@@ -47,8 +57,8 @@ impl<D: Driver> Queue<D> {
         flags: QueueFlags,
     ) -> Self {
         let (is_capturing, capture, clock) = Default::default();
-        let context = context.share();
-        Self { raw, context, device_index, flags, is_capturing, capture, clock }
+        let (tracked, context) = (Tracked::new(raw), context.share());
+        Self { tracked, context, device_index, flags, is_capturing, capture, clock }
     }
 
     fn create(
@@ -75,6 +85,18 @@ impl<D: Driver> Queue<D> {
         let new =
             Self::create(&self.context, self.device_index, order | QueueFlags::PROFILING_ENABLE)?;
         Ok(self.clock.get_or_init(|| Shared::internal(new)))
+    }
+
+    /// Keeps memory that is freed from now on for the command that the driver has just been given.
+    /// Every command with addresses needs this, even if it failed.
+    #[inline]
+    pub fn note_work(&self) {
+        self.context.pools.traffic.note(&self.tracked);
+    }
+
+    fn note_exposed(&self) {
+        self.context.pools.traffic.note_exposed(&self.tracked);
+        self.context.stop_caching();
     }
 
     #[inline]
@@ -118,11 +140,21 @@ impl<D: Driver> Queue<D> {
     }
 }
 
+impl<D: Driver> Drop for Queue<D> {
+    fn drop(&mut self) {
+        let pools = &self.context.pools;
+        if pools.traffic.retire(&self.tracked, || pools.have_lent()).is_err() {
+            self.context.stop_caching();
+        }
+    }
+}
+
 impl<D: Driver> Object<Queue<D>> {
     /// Submits a marker, even during a capture, and gives its event.
     pub fn mark(&self, command: Command, wait: &[&D::Event]) -> Result<Shared<Event<D>>> {
         // SAFETY: a marker has no addresses.
         let raw = unsafe { self.raw.submit(&driver::Command::Marker, wait, true) }?;
+        self.note_work();
         let raw = raw.ok_or_else(|| error!(ERROR_UNKNOWN, "the driver made no event"))?;
         Ok(Shared::internal(Event {
             raw,
@@ -165,11 +197,11 @@ impl<D: Driver> Api<D> {
         let flags = properties.map_or(QueueFlags::EMPTY, |properties| properties.flags);
         check_flags(flags)?;
         let queue = Queue::create(context, context.index_of(device)?, flags)?;
-        out.give(Queue::enlist(&Shared::new(queue)))
+        out.give(Shared::publish(queue))
     }
 
     pub fn urQueueRetain(queue: &Object<Queue<D>>) -> Result {
-        queue.retain().map(|()| _ = Queue::enlist(queue))
+        queue.retain()
     }
 
     pub fn urQueueRelease(queue: Shared<Queue<D>>) -> Result {
@@ -179,8 +211,7 @@ impl<D: Driver> Api<D> {
         }
         // No other queue could end the capture.
         queue.capture().filter(|capture| capture.began_on(&queue)).inspect(|it| it.abandon());
-        queue.delist();
-        queue.raw.flush()
+        if queue.is_known_idle() { Ok(()) } else { queue.raw.flush() }
     }
 
     pub fn urQueueGetInfo(queue: &Object<Queue<D>>, name: QueueInfo, out: Info) -> Result {
@@ -201,7 +232,7 @@ impl<D: Driver> Api<D> {
     pub fn urQueueFinish(queue: &Object<Queue<D>>) -> Result {
         let why = "the queue is capturing, so what it was given has not been submitted";
         require!(!queue.is_capturing(), ERROR_GRAPH_CAPTURE_UNSUPPORTED, "{why}");
-        if fork::in_child() { Ok(()) } else { queue.raw.finish() }
+        if fork::in_child() { Ok(()) } else { queue.drain() }
     }
 
     pub fn urQueueFlush(queue: &Object<Queue<D>>) -> Result {
@@ -218,6 +249,7 @@ impl<D: Driver> Api<D> {
             // SAFETY: see `kind_place`.
             unsafe { place.write(kind) };
         }
+        queue.note_exposed();
         out.give(queue.raw.expose())
     }
 
@@ -239,6 +271,7 @@ impl<D: Driver> Api<D> {
         // SAFETY: UR has the application pass a live queue.
         let (raw, device, flags) = unsafe { context.raw.import_queue(queue, claims) }?;
         let queue = Queue::new(raw, context, context.position(device)?, flags);
-        out.give(Queue::enlist(&Shared::new(queue)))
+        queue.note_exposed();
+        out.give(Shared::publish(queue))
     }
 }

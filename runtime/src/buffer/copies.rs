@@ -110,9 +110,11 @@ impl<D: Driver> Copies<D> {
         start: Pointer,
         owned: bool,
     ) -> Result<(Self, usize)> {
-        let known = context.allocation(start).transpose();
-        let Some(allocation) = known.or_else(|| context.raw.find(start).transpose()).transpose()?
-        else {
+        let found = match context.holds(start) {
+            true => context.allocation(start)?,
+            false => context.raw.find(start)?,
+        };
+        let Some(allocation) = found else {
             fail!(ERROR_INVALID_MEM_OBJECT, "the native handle {start:?} is not USM of the context")
         };
         let size = allocation.base + allocation.size - start.addr().get();

@@ -137,7 +137,9 @@ impl<D: Driver> Api<D> {
         // SAFETY: `host` goes with the flags, and UR has the application give `size` bytes there.
         let store = unsafe {
             match D::Buffer::IN_DRIVER {
-                true => Store::Driver(context.raw.create_buffer(flags | access, size, host)?),
+                true => Store::Driver(
+                    context.with_room(|| context.raw.create_buffer(flags | access, size, host))?,
+                ),
                 false => Store::Usm(Copies::create(context, flags, size, host)?.into()),
             }
         };

@@ -53,22 +53,22 @@ impl<D: Driver> Context<D> {
 
     /// The application's allocation around an address, with a serial number.
     fn exportable(&self, address: Pointer) -> Result<Block> {
-        let at = address.addr().get();
-        let mut blocks = self.allocations.0.write();
-        let Some((_, block)) = blocks.range_mut(..=at).next_back().filter(|it| at < it.1.end())
-        else {
-            fail!(ERROR_INVALID_VALUE, "{address:?} has been freed, or is not USM of this context")
+        let export = |block: &mut Block| {
+            require!(
+                matches!(block.source, Source::Plain | Source::Pooled(_) | Source::Held),
+                ERROR_INVALID_VALUE,
+                "{address:?} cannot be shared: it {}",
+                block.source.describe()
+            );
+            if block.serial == 0 {
+                block.serial = next_serial();
+            }
+            block.is_spoilt = true;
+            Ok(*block)
         };
-        require!(
-            matches!(block.source, Source::Driver | Source::Pooled(_) | Source::Held),
-            ERROR_INVALID_VALUE,
-            "{address:?} cannot be shared: it {}",
-            block.source.describe()
-        );
-        if block.serial == 0 {
-            block.serial = next_serial();
-        }
-        Ok(*block)
+        self.allocations.edit(address, export).unwrap_or_else(|| {
+            fail!(ERROR_INVALID_VALUE, "{address:?} has been freed, or is not USM of this context")
+        })
     }
 
     /// The address in a ticket of this process, which some drivers refuse to open.
@@ -98,7 +98,7 @@ impl<D: Driver> Context<D> {
         };
         let (kind, base) = (UsmType::DEVICE, raw.addr().get() + offset);
         let allocation = Allocation { kind, base, size, device: Some(own.native()) };
-        let block = Block { allocation, source: Source::Opened, raw, serial };
+        let block = Block { serial, ..Block::whole(raw, allocation, Source::Opened) };
         self.allocations.insert(block);
         let foreign = Some(Foreign { process, device, block });
         openings.push(Opening { address: base + inside, foreign });

@@ -1,24 +1,25 @@
-//! USM that is kept for reuse, by size class. It needs no handle, so anything may have a cache.
+//! USM that is kept for reuse, by size class. Each pool has a cache, and so has each context.
 //!
 //! A freed slot waits for the events after which nothing uses it. Until then only the in-order queue
 //! that freed it can have it back, and that queue waits for the same events.
 
-use std::{
-    collections::{HashMap, VecDeque},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, VecDeque};
 
 use parking_lot::{Mutex, MutexGuard};
-use ur_api::{Command as Kind, EventStatus, UsmType};
+use ur_api::{Command as Kind, UsmType};
 
-use super::shelves::{Class, Shelves, Slot};
+use super::{
+    shelves::{Class, Shelves},
+    traffic::{Fence, is_over},
+};
 use crate::{
     Result,
     context::Context,
-    driver::{Command, Driver, Event, Memory, Place},
+    driver::{Command, Driver, Event as _, Memory, Place},
     enqueue::Order,
     handle::Object,
     queue::Queue,
+    support::workers,
     usm::{Block, Source, next_serial},
 };
 
@@ -28,9 +29,6 @@ const SLACK: usize = 64 << 20;
 
 /// How many of a queue's latest frees are searched for a slot to take back.
 const SEARCHED: usize = 64;
-
-/// The events after which nothing uses some memory.
-pub type Fence<D> = Vec<Arc<<D as Driver>::Event>>;
 
 /// The queue on which a free or an allocation is ordered, or `None` for the host.
 pub type Lane = Option<usize>;
@@ -44,8 +42,16 @@ pub struct Limits {
     pub least_slab: usize,
     /// The most to hold at once.
     pub maximum: Option<usize>,
+    /// The most to hold of what has been freed, be it idle or waiting. It overrides the threshold.
+    pub most_freed: Option<usize>,
     /// Memory from the driver is set to zero.
     pub zeroed: bool,
+}
+
+impl Limits {
+    pub fn keeps(&self, class: Class) -> bool {
+        self.largest_kept.is_none_or(|largest| class.size <= largest)
+    }
 }
 
 /// A number of bytes, and the most that it has been.
@@ -75,7 +81,11 @@ pub struct Figures {
 
 struct State<D: Driver> {
     shelves: Shelves,
-    waiting: HashMap<Lane, VecDeque<(Slot, Fence<D>)>>,
+    waiting: BTreeMap<Lane, VecDeque<(Block, Fence<D>)>>,
+    /// The bytes of those slots.
+    awaited: usize,
+    /// Slabs that are off the shelves, and go to the driver as the lock is let go.
+    leaving: Vec<Block>,
     figures: Figures,
     /// Bytes that the driver is being asked for.
     ordered: usize,
@@ -88,56 +98,59 @@ pub struct Cache<D: Driver> {
     state: Mutex<State<D>>,
 }
 
-/// A command that failed is over too.
-pub fn is_over(event: &impl Event) -> bool {
-    !matches!(
-        event.status(),
-        Ok(EventStatus::QUEUED | EventStatus::SUBMITTED | EventStatus::RUNNING)
-    )
-}
-
 impl<D: Driver> State<D> {
-    /// Shelves the slots that nothing uses any more. Frees mostly complete in their lane's order, so
-    /// the first that has not ends the search.
-    fn settle(&mut self) {
-        self.waiting.retain(|_, freed| {
-            while let Some((slot, fence)) = freed.front()
-                && fence.iter().all(|event| is_over(&**event))
-            {
-                self.shelves.put(*slot);
-                freed.pop_front();
+    /// Takes back a slot that nothing uses.
+    fn shelve(&mut self, slot: &Block, limits: &Limits) {
+        match limits.keeps(self.shelves.class_of(slot)) {
+            true => self.shelves.put(slot),
+            false => self.leaving.push(self.shelves.remove(slot)),
+        }
+    }
+
+    /// Shelves the waiting slots whose fence `has_passed`. Frees mostly complete in their lane's
+    /// order, so the first that has not ends the search.
+    fn release(&mut self, limits: &Limits, has_passed: impl Fn(&Fence<D>) -> bool) {
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.retain(|_, freed| {
+            while let Some((slot, _)) = freed.pop_front_if(|(_, fence)| has_passed(fence)) {
+                self.awaited -= self.shelves.class_of(&slot).size;
+                self.shelve(&slot, limits);
             }
             !freed.is_empty()
         });
+        self.waiting = waiting;
     }
 
-    fn take(&mut self, class: Class, lane: Lane) -> Option<(Slot, Fence<D>)> {
-        let own = lane.and_then(|_| self.waiting.get_mut(&lane)).and_then(|freed| {
-            let mut latest = (0..freed.len()).rev().take(SEARCHED);
-            let at = latest.find(|&at| self.shelves.class_of(freed[at].0) == Some(class))?;
-            freed.remove(at)
-        });
-        self.settle();
-        own.or_else(|| Some((self.shelves.take(class)?, Fence::<D>::new())))
+    /// Shelves the slots that nothing uses any more.
+    #[inline]
+    fn settle(&mut self, limits: &Limits) {
+        if self.awaited != 0 {
+            self.release(limits, |fence| fence.iter().all(|event| is_over(&**event)));
+        }
+    }
+
+    /// One of the latest slots that a queue has freed.
+    fn take_back(&mut self, class: Class, lane: Lane) -> Option<(Block, Fence<D>)> {
+        let freed = lane.and_then(|_| self.waiting.get_mut(&lane))?;
+        let mut latest = (0..freed.len()).rev().take(SEARCHED);
+        let at = latest.find(|&at| self.shelves.class_of(&freed[at].0) == class)?;
+        self.awaited -= class.size;
+        let found = freed.remove(at);
+        self.waiting.retain(|_, freed| !freed.is_empty());
+        found
     }
 }
 
 impl<D: Driver> Cache<D> {
     pub fn new(limits: Limits, threshold: usize) -> Self {
-        let (shelves, waiting) = Default::default();
+        let (shelves, waiting, awaited, leaving, ordered, is_closed) = Default::default();
         let figures = Figures { threshold, ..Figures::default() };
-        Self {
-            limits,
-            state: State { shelves, waiting, figures, ordered: 0, is_closed: false }.into(),
-        }
+        let state = State { shelves, waiting, awaited, leaving, figures, ordered, is_closed };
+        Self { limits, state: state.into() }
     }
 
     pub fn figures<T>(&self, visit: impl FnOnce(&mut Figures) -> T) -> T {
         visit(&mut self.state.lock().figures)
-    }
-
-    fn keeps(&self, class: Class) -> bool {
-        self.limits.largest_kept.is_none_or(|largest| class.size <= largest)
     }
 
     /// Memory for `wanted`, entered in the context's books as of `source`, and what must complete
@@ -149,54 +162,61 @@ impl<D: Driver> Cache<D> {
         lane: Lane,
         source: Source,
     ) -> Result<(Block, Fence<D>)> {
+        let limits = &self.limits;
         // Under a maximum, what was rounded up could not be had by a later allocation.
-        let is_exact = self.limits.maximum.is_some() || !self.keeps(wanted);
+        let is_exact = limits.maximum.is_some() || !limits.keeps(wanted);
         let most = context.largest_usm(wanted.device);
-        let largest = most.min(self.limits.largest_kept.unwrap_or(most));
+        let largest = most.min(limits.largest_kept.unwrap_or(most));
         let class = if is_exact { wanted } else { wanted.rounded(largest) };
-        let least = if self.keeps(class) { self.limits.least_slab } else { 0 };
+        let least = if limits.keeps(class) { limits.least_slab } else { 0 };
 
         let mut state = self.state.lock();
         require!(!state.is_closed, ERROR_INVALID_ARGUMENT, "the pool has been released");
-        let found = loop {
-            if let Some(found) = state.take(class, lane) {
+        let (mut block, fence) = loop {
+            if let Some(found) = state.take_back(class, lane) {
                 break found;
             }
-            self.grow(context, &mut state, class, class.slots(least, most) * class.size)?;
-        };
-        let Some(mut block) = state.shelves.block_of(found.0) else {
-            fail!(ERROR_UNKNOWN, "a pool has lost a slab; this is a bug in unirt")
+            state.settle(limits);
+            let found = match state.shelves.take(class) {
+                None => self.grow(context, &mut state, class, class.slots(least, most))?,
+                found => found,
+            };
+            if let Some(slot) = found {
+                break (slot, Fence::<D>::new());
+            }
         };
         (block.allocation.size, block.source) = (wanted.size, source);
         state.figures.used.add(wanted.size);
-        context.allocations.insert(block);
         self.tidy(context, state);
-        Ok((block, found.1))
+        context.allocations.insert(block);
+        Ok((block, fence))
     }
 
-    /// Adds a slab of `size` bytes, or makes room for one. The lock is let go meanwhile.
+    /// Adds a slab of so many `slots` and takes one, or else makes room. The lock is let go meanwhile.
+    #[cold]
     fn grow(
         &self,
         context: &Object<Context<D>>,
         state: &mut MutexGuard<State<D>>,
         class: Class,
-        size: usize,
-    ) -> Result {
-        let held = state.figures.reserved.now + state.ordered;
+        slots: usize,
+    ) -> Result<Option<Block>> {
+        let (held, size) = (state.figures.reserved.now + state.ordered, slots * class.size);
         if let Some(maximum) = self.limits.maximum.filter(|&maximum| held + size > maximum) {
             require!(
                 MutexGuard::unlocked(state, || self.give_back(context)),
                 ERROR_OUT_OF_RESOURCES,
                 "the pool holds {held} bytes and may hold {maximum}, so it has no room for {size}"
             );
-            return Ok(());
+            return Ok(None);
         }
         state.ordered += size;
         let slab = MutexGuard::unlocked(state, || self.new_slab(context, Class { size, ..class }));
         state.ordered -= size;
-        state.shelves.add(class, slab?);
+        // Another process must be able to tell that two slots are of one slab.
+        let slab = Block { serial: if slots > 1 { next_serial() } else { 0 }, ..slab? };
         state.figures.reserved.add(size);
-        Ok(())
+        Ok(Some(state.shelves.add(class, slab)))
     }
 
     fn new_slab(&self, context: &Object<Context<D>>, whole: Class) -> Result<Block> {
@@ -205,7 +225,7 @@ impl<D: Driver> Cache<D> {
             // SAFETY: the slab is live, and nobody else has seen it.
             unsafe { zero(context, whole, &slab).inspect_err(|_| _ = context.raw.free(slab.raw)) }?;
         }
-        Ok(Block { serial: next_serial(), ..slab })
+        Ok(slab)
     }
 
     /// Takes back a block that the context's books show as cached.
@@ -214,40 +234,75 @@ impl<D: Driver> Cache<D> {
         state.figures.used.now -= block.allocation.size;
         // The driver's own free is safe while work is in flight.
         if fence.is_empty() || state.is_closed {
-            state.shelves.put(Slot::of(block));
+            state.shelve(block, &self.limits);
         } else {
-            state.waiting.entry(lane).or_default().push_back((Slot::of(block), fence));
+            state.awaited += state.shelves.class_of(block).size;
+            state.waiting.entry(lane).or_default().push_back((*block, fence));
         }
-        state.settle();
+        state.settle(&self.limits);
+        while self.limits.most_freed.is_some_and(|most| state.awaited > most) {
+            let oldest = state.waiting.values().filter_map(VecDeque::front);
+            let events = Vec::from_iter(oldest.flat_map(|(_, fence)| fence).cloned());
+            if !MutexGuard::unlocked(&mut state, || wait_for::<D>(&events)) {
+                break;
+            }
+            state.settle(&self.limits);
+        }
         self.tidy(context, state);
     }
 
-    /// Gives back idle slabs that are too large or too many to keep.
+    /// Like [`free`](Self::free), but has the driver free the block's slab, which has no other slot.
+    pub fn discard(&self, context: &Context<D>, block: &Block) -> Result {
+        let mut state = self.state.lock();
+        let slab = state.shelves.remove(block);
+        state.figures.used.now -= block.allocation.size;
+        state.figures.reserved.now -= slab.allocation.size;
+        drop(state);
+        context.surrender(&slab)
+    }
+
+    /// Lets go of the lock, and gives back the idle slabs that are too many to keep.
+    #[inline]
     fn tidy(&self, context: &Context<D>, state: MutexGuard<State<D>>) {
-        let allowed =
-            if state.is_closed { 0 } else { state.figures.threshold.saturating_add(SLACK) };
-        let mut idle = state.shelves.idle();
-        let shed = state.shelves.empty().map_while(|(class, slab)| {
-            let goes = idle > allowed || !self.keeps(class);
-            idle -= slab.allocation.size;
-            goes.then_some(*slab)
-        });
-        let shed = Vec::from_iter(shed);
-        Self::shed(context, state, &shed);
+        let allowed = match self.limits.most_freed {
+            _ if state.is_closed => 0,
+            Some(most) => most.saturating_sub(state.awaited),
+            None => state.figures.threshold.saturating_add(SLACK),
+        };
+        if state.shelves.idle() > allowed || !state.leaving.is_empty() {
+            Self::shed(context, state, allowed);
+        }
+    }
+
+    /// Gives back the slabs that are leaving, and the idle ones beyond `allowed` bytes.
+    #[cold]
+    fn shed(context: &Context<D>, mut state: MutexGuard<State<D>>, allowed: usize) {
+        let mut slabs = std::mem::take(&mut state.leaving);
+        if allowed == 0 {
+            slabs.extend(state.shelves.remove_idle(usize::MAX));
+        }
+        while state.shelves.idle() > allowed
+            && let Some(slab) = state.shelves.remove_oldest()
+        {
+            slabs.push(slab);
+        }
+        state.figures.reserved.now -= slabs.iter().map(|slab| slab.allocation.size).sum::<usize>();
+        drop(state);
+        // Nobody could act on a failure.
+        slabs.iter().for_each(|slab| _ = context.surrender(slab));
     }
 
     /// Gives back idle slabs, as far as that leaves `kept` bytes. Tells whether it gave any.
     pub fn trim(&self, context: &Context<D>, kept: usize) -> bool {
         let mut state = self.state.lock();
-        state.settle();
-        let mut spare = state.figures.reserved.now.saturating_sub(kept);
-        let shed = state.shelves.empty().filter_map(|(_, slab)| {
-            spare = spare.checked_sub(slab.allocation.size)?;
-            Some(*slab)
-        });
-        let shed = Vec::from_iter(shed);
-        Self::shed(context, state, &shed);
-        !shed.is_empty()
+        state.settle(&self.limits);
+        let leaving: usize = state.leaving.iter().map(|slab| slab.allocation.size).sum();
+        let spare = (state.figures.reserved.now - leaving).saturating_sub(kept);
+        let idle = state.shelves.remove_idle(spare);
+        state.leaving.extend(idle);
+        let gives = !state.leaving.is_empty();
+        Self::shed(context, state, usize::MAX);
+        gives
     }
 
     /// Gives back what is idle or, if nothing is, waits for what has been freed. Tells whether that
@@ -260,18 +315,14 @@ impl<D: Driver> Cache<D> {
         let fences = state.waiting.values().flatten().flat_map(|(_, fence)| fence);
         let events = Vec::from_iter(fences.cloned());
         drop(state);
-        // A command that failed is over too.
-        events.iter().for_each(|event| _ = event.wait());
-        self.trim(context, 0) || events.iter().any(|event| is_over(&**event))
+        wait_for::<D>(&events) | self.trim(context, 0)
     }
 
     /// Gives back all that is not in use now, and the rest as it is freed.
     pub fn close(&self, context: &Context<D>) {
         let mut state = self.state.lock();
         state.is_closed = true;
-        for (slot, _) in std::mem::take(&mut state.waiting).into_values().flatten() {
-            state.shelves.put(slot);
-        }
+        state.release(&self.limits, |_| true);
         self.tidy(context, state);
     }
 
@@ -286,22 +337,17 @@ impl<D: Driver> Cache<D> {
         let mut state = self.state.lock();
         state.waiting.clear();
         let slabs = std::mem::take(&mut state.shelves).into_slabs();
-        Self::shed(context, state, &slabs);
+        state.leaving.extend(slabs);
+        Self::shed(context, state, 0);
     }
+}
 
-    /// Nobody could act on a failure.
-    fn shed(context: &Context<D>, mut state: MutexGuard<State<D>>, slabs: &[Block]) {
-        for slab in slabs {
-            state.shelves.remove(slab);
-            state.figures.reserved.now -= slab.allocation.size;
-        }
-        drop(state);
-        for slab in slabs {
-            context.allocations.remove_within(slab);
-            // SAFETY: the slab is live, and is in no books.
-            let _ = unsafe { context.raw.free(slab.raw) };
-        }
+/// Waits for events, unless they may be waiting for this thread. Tells whether all of some are over.
+fn wait_for<D: Driver>(events: &Fence<D>) -> bool {
+    if !workers::in_host_task() {
+        events.iter().for_each(|event| _ = event.wait());
     }
+    !events.is_empty() && events.iter().all(|event| is_over(&**event))
 }
 
 /// # Safety

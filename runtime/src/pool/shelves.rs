@@ -1,6 +1,7 @@
 //! A cache's books: slabs from the driver, cut into slots of one class each. No driver is called.
+//! A slab of one slot goes out and comes back with no change to a tree, and nothing allocated.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use ur_api::{UsmDeviceMemFlags, UsmHostMemFlags, UsmType};
 
@@ -8,6 +9,9 @@ use crate::usm::Block;
 
 /// Every slot is aligned to this, if its slab is.
 const UNIT: usize = 256;
+
+/// Large sizes are rounded to a multiple of this, which bounds what one allocation wastes.
+const LARGEST_STEP: usize = 1 << 20;
 
 /// Slots that can stand in for each other. The size comes first, so that it orders them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,8 +27,10 @@ pub struct Class {
 impl Class {
     /// With the size rounded up to one of four steps between powers of two, but not past `most`.
     pub fn rounded(self, most: usize) -> Self {
-        let step = (self.size.next_power_of_two() / 8).max(UNIT).max(self.align as usize);
-        let size = self.size.next_multiple_of(step);
+        let step = (self.size.next_power_of_two() / 8).clamp(UNIT, LARGEST_STEP);
+        // The step is a power of two, and a mask is quicker than a division.
+        let mask = step.max(self.align as usize) - 1;
+        let size = (self.size + mask) & !mask;
         if size <= most { Self { size, ..self } } else { self }
     }
 
@@ -39,38 +45,34 @@ impl Class {
     }
 }
 
-/// One slot.
-#[derive(Clone, Copy)]
-pub struct Slot {
-    /// Where the driver's allocation starts.
-    slab: usize,
-    base: usize,
-}
-
-impl Slot {
-    pub fn of(block: &Block) -> Self {
-        Self { slab: block.raw.addr().get(), base: block.allocation.base }
-    }
-}
-
 struct Slab {
     block: Block,
     class: Class,
-    /// Slots that came back. Those from `untouched` on have never been out.
+    /// Slots that came back while others were out. Those from `untouched` on are free too.
     returned: Vec<usize>,
     untouched: usize,
     out: usize,
 }
 
-/// Slabs, and which of their slots can be given out.
+/// The slabs of one class that have a free slot, by number.
+#[derive(Default)]
+struct Bin {
+    /// Those with some slot out.
+    partial: BTreeSet<usize>,
+    /// The others, each after the time since which that is so. The oldest is first.
+    idle: VecDeque<(u64, usize)>,
+}
+
+/// Slabs, and which of their slots can be given out. A slot is a [`Block`] with its slab's number.
 #[derive(Default)]
 pub struct Shelves {
-    slabs: HashMap<usize, Slab>,
-    /// Slabs with some slots out and some not.
-    partial: BTreeSet<(Class, usize)>,
-    /// Slabs with no slot out, and the sum of their sizes.
-    empty: BTreeSet<(Class, usize)>,
+    /// By number. A slab that has been removed stays until its number is used again.
+    slabs: Vec<Slab>,
+    vacant: BTreeSet<usize>,
+    bins: BTreeMap<Class, Bin>,
+    /// The bytes of the slabs with no slot out.
     idle: usize,
+    clock: u64,
 }
 
 impl Shelves {
@@ -78,77 +80,120 @@ impl Shelves {
         self.idle
     }
 
-    pub fn class_of(&self, slot: Slot) -> Option<Class> {
-        self.slabs.get(&slot.slab).map(|slab| slab.class)
+    pub fn class_of(&self, slot: &Block) -> Class {
+        self.slabs[slot.slab].class
     }
 
-    /// The slab's record, but with the slot's address.
-    pub fn block_of(&self, slot: Slot) -> Option<Block> {
-        let mut block = self.slabs.get(&slot.slab)?.block;
-        block.allocation.base = slot.base;
-        Some(block)
+    /// Adds a slab, which has room for a whole number of slots, and takes the first.
+    pub fn add(&mut self, class: Class, block: Block) -> Block {
+        let number = self.vacant.pop_first().unwrap_or(self.slabs.len());
+        let (block, untouched) = (Block { slab: number, ..block }, block.allocation.base);
+        let slab = Slab { block, class, returned: Vec::new(), untouched, out: 0 };
+        match self.slabs.get_mut(number) {
+            Some(place) => *place = slab,
+            None => self.slabs.push(slab),
+        }
+        let slot = self.slabs[number].cut();
+        if !self.slabs[number].is_full() {
+            self.bins.entry(class).or_default().partial.insert(number);
+        }
+        slot
     }
 
-    /// Adds a slab, which has room for a whole number of slots.
-    pub fn add(&mut self, class: Class, block: Block) {
-        let (key, untouched) = (block.raw.addr().get(), block.allocation.base);
-        self.slabs.insert(key, Slab { block, class, returned: Vec::new(), untouched, out: 0 });
-        self.empty.insert((class, key));
-        self.idle += block.allocation.size;
-    }
-
-    pub fn take(&mut self, class: Class) -> Option<Slot> {
-        let first = |set: &BTreeSet<_>| set.range((class, 0)..=(class, usize::MAX)).next().copied();
-        let key = first(&self.partial).or_else(|| first(&self.empty))?;
-        let slab = self.slabs.get_mut(&key.1)?;
-        let base = slab.returned.pop().unwrap_or_else(|| {
-            slab.untouched += class.size;
-            slab.untouched - class.size
-        });
-        slab.out += 1;
-        if self.empty.remove(&key) {
+    pub fn take(&mut self, class: Class) -> Option<Block> {
+        let bin = self.bins.get_mut(&class)?;
+        let number = bin.partial.first().copied().or_else(|| Some(bin.idle.pop_back()?.1))?;
+        let slab = &mut self.slabs[number];
+        let slot = slab.cut();
+        match (slab.out, slab.is_full()) {
+            (1, true) => {}
+            (_, true) => _ = bin.partial.remove(&number),
+            (_, false) => _ = bin.partial.insert(number),
+        }
+        if slab.out == 1 {
             self.idle -= slab.block.allocation.size;
         }
-        match slab.returned.is_empty() && slab.untouched == slab.block.end() {
-            true => self.partial.remove(&key),
-            false => self.partial.insert(key),
-        };
-        Some(Slot { slab: key.1, base })
+        Some(slot)
     }
 
-    pub fn put(&mut self, slot: Slot) {
-        let Some(slab) = self.slabs.get_mut(&slot.slab) else { return };
-        let key = (slab.class, slot.slab);
-        slab.returned.push(slot.base);
+    pub fn put(&mut self, slot: &Block) {
+        let slab = &mut self.slabs[slot.slab];
+        let bin = self.bins.entry(slab.class).or_default();
         slab.out -= 1;
-        if slab.out == 0 {
-            self.partial.remove(&key);
-            self.empty.insert(key);
-            self.idle += slab.block.allocation.size;
-        } else {
-            self.partial.insert(key);
+        slab.block.serial = slot.serial;
+        if slab.out != 0 {
+            slab.returned.push(slot.allocation.base);
+            bin.partial.insert(slot.slab);
+            return;
         }
+        slab.returned.clear();
+        slab.untouched = slab.block.allocation.base;
+        bin.partial.remove(&slot.slab);
+        self.clock += 1;
+        bin.idle.push_back((self.clock, slot.slab));
+        self.idle += slab.block.allocation.size;
     }
 
-    /// The slabs with no slot out, with their classes, from the largest class down.
-    pub fn empty(&self) -> impl Iterator<Item = (Class, &Block)> {
-        self.empty
-            .iter()
-            .rev()
-            .filter_map(|(class, key)| Some((*class, &self.slabs.get(key)?.block)))
+    /// Removes the slab of a slot that is out, and is its only one.
+    pub fn remove(&mut self, slot: &Block) -> Block {
+        self.vacant.insert(slot.slab);
+        self.slabs[slot.slab].block
     }
 
-    /// Removes one of those.
-    pub fn remove(&mut self, block: &Block) {
-        let key = block.raw.addr().get();
-        if let Some(slab) = self.slabs.remove(&key) {
-            self.empty.remove(&(slab.class, key));
-            self.idle -= block.allocation.size;
+    /// Removes the slab that has been idle longest.
+    pub fn remove_oldest(&mut self) -> Option<Block> {
+        self.drop_empty_bins();
+        let bins = self.bins.values_mut().filter(|bin| !bin.idle.is_empty());
+        let (_, number) = bins.min_by_key(|bin| bin.idle[0])?.idle.pop_front()?;
+        let slab = self.slabs[number].block;
+        self.idle -= slab.allocation.size;
+        Some(self.remove(&slab))
+    }
+
+    /// Removes idle slabs of at most so many `bytes` in all, from the largest class down.
+    pub fn remove_idle(&mut self, mut bytes: usize) -> Vec<Block> {
+        let mut removed = Vec::new();
+        for bin in self.bins.values_mut().rev() {
+            while let Some(&(_, number)) = bin.idle.front()
+                && let slab = self.slabs[number].block
+                && slab.allocation.size <= bytes
+            {
+                bin.idle.pop_front();
+                self.vacant.insert(number);
+                bytes -= slab.allocation.size;
+                self.idle -= slab.allocation.size;
+                removed.push(slab);
+            }
         }
+        self.drop_empty_bins();
+        removed
+    }
+
+    fn drop_empty_bins(&mut self) {
+        self.bins.retain(|_, bin| !bin.idle.is_empty() || !bin.partial.is_empty());
     }
 
     pub fn into_slabs(self) -> Vec<Block> {
-        self.slabs.into_values().map(|slab| slab.block).collect()
+        let all = self.slabs.iter().map(|slab| slab.block);
+        all.filter(|slab| !self.vacant.contains(&slab.slab)).collect()
+    }
+}
+
+impl Slab {
+    fn is_full(&self) -> bool {
+        self.returned.is_empty() && self.untouched == self.block.end()
+    }
+
+    /// Takes a slot from a slab that is not full.
+    fn cut(&mut self) -> Block {
+        let mut slot = self.block;
+        slot.allocation.size = self.class.size;
+        slot.allocation.base = self.returned.pop().unwrap_or_else(|| {
+            self.untouched += self.class.size;
+            self.untouched - self.class.size
+        });
+        self.out += 1;
+        slot
     }
 }
 
@@ -161,10 +206,17 @@ mod tests {
         Class { size, align, kind: UsmType::HOST, device: None, hints: (0, 0) }
     }
 
+    fn slab(base: usize, size: usize) -> Block {
+        let allocation = Allocation { kind: UsmType::HOST, base, size, device: None };
+        let start = Pointer::new(std::ptr::without_provenance_mut(base)).unwrap();
+        Block::whole(start, allocation, Source::Cached)
+    }
+
     #[test]
     fn rounding_wastes_at_most_a_quarter_and_keeps_to_the_limit() {
-        for size in (1024..1 << 22).step_by(977) {
-            assert!((size..=size + size / 4).contains(&class(size, 0).rounded(usize::MAX).size));
+        for size in (1024..1 << 26).step_by(9777) {
+            let most = size + (size / 4).min(LARGEST_STEP);
+            assert!((size..=most).contains(&class(size, 0).rounded(usize::MAX).size));
             assert_eq!(class(size, 0).rounded(size).size, size);
         }
         assert_eq!(class(1, 4096).rounded(usize::MAX).slots(10_000, usize::MAX), 3);
@@ -173,19 +225,29 @@ mod tests {
 
     #[test]
     fn a_slab_is_idle_only_while_all_its_slots_are_back() {
-        let (mut shelves, class, base) = (Shelves::default(), class(256, 0), 0x1000);
-        let allocation = Allocation { kind: class.kind, base, size: 768, device: None };
-        let start = Pointer::new(std::ptr::without_provenance_mut(base)).unwrap();
-        shelves.add(class, Block::whole(start, allocation, Source::Cached));
+        let (mut shelves, class) = (Shelves::default(), class(256, 0));
+        let first = shelves.add(class, slab(0x1000, 768));
+        shelves.put(&first);
         for _ in 0..2 {
             let slots = Vec::from_iter(std::iter::from_fn(|| shelves.take(class)));
-            let bases = BTreeSet::from_iter(slots.iter().map(|slot| slot.base));
+            let bases = BTreeSet::from_iter(slots.iter().map(|slot| slot.allocation.base));
             assert_eq!((slots.len(), bases), (3, [0x1000, 0x1100, 0x1200].into()));
             for slot in slots {
-                assert_eq!((shelves.idle(), shelves.empty().count()), (0, 0));
-                shelves.put(slot);
+                assert!(shelves.idle() == 0 && shelves.remove_oldest().is_none());
+                shelves.put(&slot);
             }
-            assert_eq!((shelves.idle(), shelves.empty().count()), (768, 1));
+            assert_eq!(shelves.idle(), 768);
         }
+    }
+
+    #[test]
+    fn what_has_been_idle_longest_goes_first() {
+        let (mut shelves, sizes) = (Shelves::default(), [512, 256, 1024, 256]);
+        let bases = [0x1000, 0x2000, 0x3000, 0x4000];
+        let slots = [0, 1, 2, 3].map(|n| shelves.add(class(sizes[n], 0), slab(bases[n], sizes[n])));
+        slots.iter().for_each(|slot| shelves.put(slot));
+        let gone = std::iter::from_fn(|| shelves.remove_oldest());
+        assert!(gone.map(|slab| slab.allocation.base).eq(bases));
+        assert!(shelves.idle() == 0 && shelves.into_slabs().is_empty());
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ur_api::{Command as Kind, *};
 
-use super::{Class, UsmPool, cache::Fence, traffic::address};
+use super::{Class, UsmPool, named, traffic::Fence};
 use crate::{
     Api, Result,
     boundary::{FromC, Out, Pointer, Unused, known},
@@ -35,8 +35,8 @@ fn allocate<D: Driver>(
     let owner = (kind != UsmType::HOST).then_some(device);
     let class = Class { size, align: 0, kind, device: owner, hints: (0, 0) };
     context.check_usm(class)?;
-    let pool = pool.map_or_else(|| super::current(context, device), Object::share);
-    let lane = queue.is_in_order().then(|| address(queue));
+    let pool = pool.map_or_else(|| named::current(context, device), Object::share);
+    let lane = queue.is_in_order().then(|| queue.id());
     order.run(queue, command, |steps| {
         steps.call(|raw, wait, want_event| {
             let (block, fence) = UsmPool::allocate(&pool, context, class, lane)?;
@@ -78,7 +78,7 @@ impl<D: Driver> Api<D> {
         urEnqueueUSMHostAllocExp: HOST ENQUEUE_USM_HOST_ALLOC_EXP,
     }
 
-    /// It takes USM of no pool too, which the driver may wait for.
+    /// It takes USM of no pool too, and frees that as `urUSMFree` does.
     pub fn urEnqueueUSMFreeExp(
         queue: &Object<Queue<D>>,
         pool: Option<&Object<UsmPool<D>>>,
@@ -109,7 +109,7 @@ impl<D: Driver> Api<D> {
                 };
                 let (fence, event) =
                     markers().inspect_err(|_| context.allocations.insert(block))?;
-                context.dispose(&block, Some(address(queue)), fence).map(|()| event)
+                context.dispose(&block, Some(queue.id()), fence).map(|()| event)
             })
         })
     }

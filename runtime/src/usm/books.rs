@@ -29,6 +29,10 @@ pub struct Block {
     pub raw: Pointer,
     /// Tells the driver's allocation from later ones at its address. It is 0 until that matters.
     pub serial: u64,
+    /// The number of that allocation in its cache, if it [is of one](Self::is_slot).
+    pub slab: usize,
+    /// It has been exported or advised, which its next user must not inherit.
+    pub is_spoilt: bool,
 }
 
 // SAFETY: the addresses are only passed on.
@@ -39,13 +43,13 @@ unsafe impl Sync for Block {}
 /// Where a range comes from, which decides how it goes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// The driver allocated it for the application.
-    Driver,
-    /// Likewise for a buffer.
+    /// The application allocated it, and named no pool.
+    Plain,
+    /// The runtime allocated it, for a buffer.
     Held,
     /// A pool gave it out.
     Pooled(UsmPoolHandle),
-    /// It has been freed, and its pool keeps it.
+    /// It has been freed, and a cache keeps it.
     Cached,
     /// It is only addresses. What is behind them is in the context's `space`.
     Reserved,
@@ -59,7 +63,7 @@ impl Source {
     /// What the memory is, for a caller that takes it for something else.
     pub fn describe(self) -> &'static str {
         match self {
-            Self::Driver => "is plain USM, which urUSMFree frees",
+            Self::Plain => "is plain USM, which urUSMFree frees",
             Self::Held => "is a buffer's memory, which goes with it",
             Self::Pooled(_) => "is a pool's memory",
             Self::Cached => "has been freed, and is back in its pool",
@@ -71,9 +75,16 @@ impl Source {
 }
 
 impl Block {
-    /// A range that starts where the driver's does.
+    const NO_SLAB: usize = usize::MAX;
+
+    /// A range of no cache, in the driver's allocation at `start`.
     pub fn whole(start: Pointer, allocation: Allocation, source: Source) -> Self {
-        Self { allocation, source, raw: start, serial: 0 }
+        Self { allocation, source, raw: start, serial: 0, slab: Self::NO_SLAB, is_spoilt: false }
+    }
+
+    /// Whether it goes back to a cache.
+    pub fn is_slot(&self) -> bool {
+        self.slab != Self::NO_SLAB
     }
 
     /// Its first address.
@@ -102,6 +113,38 @@ impl Allocations {
 
     pub fn insert(&self, block: Block) {
         self.0.write().insert(block.allocation.base, block);
+    }
+
+    /// Visits the range that holds an address.
+    pub fn edit<T>(&self, address: Pointer, visit: impl FnOnce(&mut Block) -> T) -> Option<T> {
+        let (mut blocks, address) = (self.0.write(), address.addr().get());
+        let (_, before) = blocks.range_mut(..=address).next_back()?;
+        (address < before.end()).then(|| visit(before))
+    }
+
+    /// Keeps the plain USM around an address from being used again once it is freed.
+    pub fn spoil(&self, address: Pointer) {
+        self.edit(address, |block| block.is_spoilt = true);
+    }
+
+    /// Takes the range that starts at `base` from its user, if it is of a source that `may_go`.
+    /// A cache's slot stays in the books, so that a later use is told that it has been freed.
+    pub fn take(&self, base: usize, may_go: fn(Source) -> bool) -> Option<Result<Block>> {
+        let mut blocks = self.0.write();
+        let entry = blocks.get_mut(&base)?;
+        let block = *entry;
+        if !may_go(block.source) {
+            return Some(Err(error!(
+                ERROR_INVALID_MEM_OBJECT,
+                "{base:#x} {}",
+                block.source.describe()
+            )));
+        }
+        match block.is_slot() {
+            true => entry.source = Source::Cached,
+            false => _ = blocks.remove(&base),
+        }
+        Some(Ok(block))
     }
 
     /// Forgets the ranges that start inside another.
@@ -136,6 +179,11 @@ impl<D: Driver> Context<D> {
     /// Whether an address is in a range that this context knows.
     pub fn holds(&self, address: Pointer) -> bool {
         self.allocations.around(address).is_some()
+    }
+
+    /// Whether an address has been freed, though the driver still takes it for live.
+    pub fn is_cached(&self, address: Pointer) -> bool {
+        self.allocations.around(address).is_some_and(|block| block.source == Source::Cached)
     }
 
     /// Whether an address is virtual memory, where a command may run on into the next mapping.
@@ -190,7 +238,7 @@ impl<D: Driver> Context<D> {
             // SAFETY: the range is live, and its context is going away.
             let _ = unsafe {
                 match (block.source, self.raw.address_space()) {
-                    (Source::Driver | Source::Held, _) => self.raw.free(block.raw),
+                    (Source::Plain | Source::Held, _) => self.raw.free(block.raw),
                     (Source::Registered, _) => self.raw.unregister(block.raw),
                     (Source::Reserved, Some(space)) => {
                         space.unreserve(block.raw, block.allocation.size)

@@ -7,7 +7,7 @@ use crate::{
     Result,
     boundary::Pointer,
     context::Context,
-    driver::{Allocation, Driver, Memory},
+    driver::{Allocation, Driver},
     handle::{Object, Shared},
     pool::Class,
 };
@@ -23,6 +23,16 @@ unsafe impl<D: Driver> Send for Held<D> {}
 // SAFETY: likewise.
 unsafe impl<D: Driver> Sync for Held<D> {}
 
+/// Moves between devices run on queues that a cache does not watch.
+fn may_cache<D: Driver>(context: &Context<D>) -> bool {
+    context.devices.len() == 1
+}
+
+fn class(device: Option<usize>, size: usize) -> Class {
+    let kind = if device.is_some() { UsmType::DEVICE } else { UsmType::HOST };
+    Class { size, align: 0, kind, device, hints: (0, 0) }
+}
+
 impl<D: Driver> Held<D> {
     /// USM of the context's device at this place, or else of the host.
     pub fn allocate(
@@ -30,7 +40,11 @@ impl<D: Driver> Held<D> {
         device: Option<usize>,
         size: usize,
     ) -> Result<Self> {
-        Ok(Self { start: context.allocate_held(device, size)?, owner: Some(context.share()) })
+        let start = match may_cache(context) {
+            true => context.allocate_plain(class(device, size), Source::Held)?,
+            false => context.allocate_held(device, size)?,
+        };
+        Ok(Self { start, owner: Some(context.share()) })
     }
 
     /// Takes over the application's `allocation`, which `start` is in.
@@ -45,14 +59,15 @@ impl<D: Driver> Held<D> {
         let is_virtual = context.is_reserved(start);
         require!(!is_virtual, ERROR_INVALID_VALUE, "a buffer cannot own virtual memory");
         let mut blocks = context.allocations.0.write();
-        let block = blocks.entry(base).or_insert(Block::whole(start, allocation, Source::Driver));
+        let block = blocks.entry(base).or_insert(Block::whole(start, allocation, Source::Plain));
         require!(
-            block.source == Source::Driver,
+            block.source == Source::Plain,
             ERROR_INVALID_VALUE,
             "a buffer cannot own {start:?}: it {}",
             block.source.describe()
         );
         block.source = Source::Held;
+        block.is_spoilt |= !may_cache(context);
         Ok(Self { start, owner: Some(context.share()) })
     }
 
@@ -70,15 +85,13 @@ impl<D: Driver> Drop for Held<D> {
 impl<D: Driver> Context<D> {
     /// USM for the runtime's own use: of the device at this place, or else of the host.
     pub fn allocate_held(&self, device: Option<usize>, size: usize) -> Result<Pointer> {
-        let kind = if device.is_some() { UsmType::DEVICE } else { UsmType::HOST };
-        self.enter(Class { size, align: 0, kind, device, hints: (0, 0) }, Source::Held)
+        self.allocate_uncached(class(device, size), Source::Held)
     }
 
     /// Frees USM that the runtime holds. Nobody could act on a failure.
     pub fn give_up(&self, base: usize) {
-        if let Some(block) = self.allocations.remove(base) {
-            // SAFETY: the allocation is live, and only one caller can have removed it.
-            let _ = unsafe { self.raw.free(block.raw) };
+        if let Some(Ok(block)) = self.allocations.take(base, |source| source == Source::Held) {
+            let _ = self.free(&block);
         }
     }
 }

@@ -4,8 +4,6 @@ mod books;
 mod held;
 mod register;
 
-use std::collections::btree_map::Entry;
-
 use ur_api::*;
 
 pub use self::{
@@ -49,8 +47,8 @@ impl<D: Driver> Context<D> {
         Ok(())
     }
 
-    /// Allocates, and keeps a record of it.
-    fn enter(&self, class: Class, source: Source) -> Result<Pointer> {
+    /// Memory that goes straight back to the driver when it is freed, entered in the books.
+    pub fn allocate_uncached(&self, class: Class, source: Source) -> Result<Pointer> {
         let block = self.obtain(class, source)?;
         self.allocations.insert(block);
         Ok(block.start())
@@ -66,7 +64,7 @@ impl<D: Driver> Context<D> {
         let raw = self.with_room(|| self.allocate_alignable(&request))?;
         let base = raw.addr().get().next_multiple_of(align.max(1) as usize);
         let allocation = Allocation { kind, base, size, device: device.map(Native::native) };
-        Ok(Block { allocation, source, raw, serial: 0 })
+        Ok(Block::whole(raw, allocation, source))
     }
 
     /// Memory that is aligned as asked or, from a driver that ignores that, has room to be.
@@ -83,19 +81,14 @@ impl<D: Driver> Context<D> {
     /// Takes the allocation that starts at an address from the application, once only.
     pub fn reclaim(&self, address: Pointer) -> Result<Block> {
         let base = address.addr().get();
-        if let Entry::Occupied(mut entry) = self.allocations.0.write().entry(base) {
-            let block = *entry.get();
-            match block.source {
-                Source::Driver => _ = entry.remove(),
-                Source::Pooled(_) => entry.get_mut().source = Source::Cached,
-                other => fail!(ERROR_INVALID_MEM_OBJECT, "{base:#x} {}", other.describe()),
-            }
-            return Ok(block);
+        let is_users = |source| matches!(source, Source::Plain | Source::Pooled(_));
+        if let Some(taken) = self.allocations.take(base, is_users) {
+            return taken;
         }
         let is_seen = self.allocations.around(address).is_some();
         match self.allocation(address)? {
             Some(allocation) if allocation.base == base && !is_seen => {
-                Ok(Block::whole(address, allocation, Source::Driver))
+                Ok(Block::whole(address, allocation, Source::Plain))
             }
             Some(_) if self.is_reserved(address) => {
                 fail!(ERROR_INVALID_MEM_OBJECT, "{base:#x} {}", Source::Reserved.describe())
@@ -129,7 +122,7 @@ fn allocate<D: Driver>(
     context.check_usm(class)?;
     let start = match pool {
         Some(pool) => UsmPool::allocate(pool, context, class, None)?.0.start(),
-        None => context.enter(class, Source::Driver)?,
+        None => context.allocate_plain(class, Source::Plain)?,
     };
     Ok(start.as_ptr().cast())
 }
