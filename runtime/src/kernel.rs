@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use unirt_il::Signature;
+use unirt_il::{Param, Signature};
 use ur_api::*;
 
 use crate::{
@@ -93,6 +93,7 @@ impl<D: Driver> Kernel<D> {
         Ok(kernel)
     }
 
+    #[cold]
     fn make(&self, index: usize, imported: Option<D::Kernel>) -> Result<&Built<D>> {
         let module = self.program.executable(index)?;
         let sibling = self.all().find(|(_, built)| Arc::ptr_eq(&built.module, &module));
@@ -133,18 +134,30 @@ impl<D: Driver> Kernel<D> {
         self.all().next().ok_or_else(|| error!(ERROR_INVALID_KERNEL, "no device has the kernel"))
     }
 
-    #[inline]
     fn on(&self, device: &Device<D>) -> Result<&Built<D>> {
-        let index = self.program.context.index_of(device)?;
+        self.at(self.program.context.index_of(device)?)
+    }
+
+    #[inline(always)]
+    fn at(&self, index: usize) -> Result<&Built<D>> {
         self.built[index].get().map_or_else(|| self.make(index, None), Ok)
     }
 
     /// The kernel as `queue` runs it.
     #[inline(always)]
     pub fn for_queue(&self, queue: &Queue<D>) -> Result<&Built<D>> {
+        if self.program.context == queue.context {
+            return self.at(queue.device_index);
+        }
         let same = self.program.context.is(&queue.context);
         require!(same, ERROR_INVALID_KERNEL, "the kernel is of another context than the queue");
         self.on(queue.device())
+    }
+
+    /// What it declares for each parameter, as far as that is known.
+    #[inline]
+    pub fn parameters(&self) -> &[Param] {
+        self.signature.as_ref().map_or(&[], |signature| &signature.params)
     }
 
     /// The larger size that a value parameter takes too, if there is one.

@@ -7,6 +7,12 @@ use ur_api::{EventStatus, MapFlags, ProfilingInfo, UsmAdviceFlags};
 use super::{Driver, Graph, Native, NoBuffer, Node, OpenGraph, Resource, SharedEvent};
 use crate::Result;
 
+/// A launch with up to this many arguments takes nothing from the heap.
+pub const INLINE_ARGUMENTS: usize = 128;
+
+/// Likewise with up to this many events in its wait list.
+pub const INLINE_WAITS: usize = 64;
+
 /// Where some bytes start.
 pub enum Place<'a, D: Driver> {
     /// At an offset in a whole buffer.

@@ -1,5 +1,7 @@
 //! The arguments of a launch, checked against what the kernel declares.
 
+use std::ptr;
+
 use unirt_il::{ImageKind, Param};
 use ur_api::*;
 
@@ -9,7 +11,7 @@ use crate::{
     buffer::{Access, Buffer, Mem},
     context::Context,
     device::Device,
-    driver::{Argument, Driver},
+    driver::{Argument, Buffer as _, Driver},
     handle::Object,
     image::Image,
     kernel::Kernel,
@@ -29,8 +31,19 @@ from_c! {
     }
 }
 
+/// Gives the argument for a buffer at an index.
+pub trait Pass<'a, D: Driver>:
+    FnMut(usize, &'a Object<Buffer<D>>, Access) -> Result<Argument<'a, D>>
+{
+}
+impl<'a, D: Driver, F> Pass<'a, D> for F where
+    F: FnMut(usize, &'a Object<Buffer<D>>, Access) -> Result<Argument<'a, D>>
+{
+}
+
 impl<'a> Given<'a> {
     /// How many parameters the launch has.
+    #[inline]
     pub fn count<D: Driver>(&self, kernel: &Kernel<D>) -> usize {
         let highest = || self.0.iter().map(|given| given.index as usize).max();
         let given = || highest().map_or(0, |index| MAX_ARGUMENTS.min(index + 1));
@@ -39,41 +52,35 @@ impl<'a> Given<'a> {
 
     /// Checks the arguments, with no launch in view.
     pub fn validate<D: Driver>(&self, kernel: &Kernel<D>) -> Result {
-        self.check(kernel, |_, _, _| Ok(Argument::Buffer(None))).try_for_each(|it| it.map(drop))
+        let none = &mut |_, _, _| Ok(Argument::Buffer(None));
+        self.0.iter().try_for_each(|given| check(given, kernel, none).map(drop))
     }
 
-    /// Each argument with its index, once it is known to suit its parameter. `pass` gives the
-    /// argument for a buffer at an index.
-    pub fn check<D: Driver>(
+    /// Checks each argument, and puts it in its place among `arguments`, of which there are
+    /// [`count`](Self::count). `finish` may change the form of an address.
+    #[inline(always)]
+    pub fn place<D: Driver>(
         &self,
         kernel: &Kernel<D>,
-        mut pass: impl FnMut(usize, &'a Object<Buffer<D>>, Access) -> Result<Argument<'a, D>>,
-    ) -> impl Iterator<Item = Result<(usize, Argument<'a, D>)>> {
-        self.0.iter().map(
-            #[inline(always)]
-            move |given| {
-                let (index, name) = (given.index as usize, &kernel.name);
-                let count = kernel.parameter_count.unwrap_or(MAX_ARGUMENTS);
-                known(given.r#type, "an argument's type")?;
-                require!(
-                    index < count,
-                    ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
-                    "there is no argument {index}: the kernel {name:?} takes at most {count}"
-                );
-                // SAFETY: `from_c`'s caller vouched for what the arguments point at.
-                let argument =
-                    unsafe { read(given, kernel, |buffer, access| pass(index, buffer, access)) }?;
-                let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
-                suit(argument, given, parameter.copied(), kernel)
-                    .map(|argument| (index, argument))
-                    .map_err(|(status, why)| {
-                        crate::Error::new(status, format!("argument {index} of {name:?} {why}"))
-                    })
-            },
-        )
+        arguments: &mut [Argument<'a, D>],
+        pass: &mut impl Pass<'a, D>,
+        finish: impl Fn(usize, *const u8) -> Result<Argument<'a, D>>,
+    ) -> Result {
+        let parameters = kernel.parameters();
+        for given in self.0 {
+            let index = given.index as usize;
+            let plain =
+                as_declared(given, parameters.get(index)).filter(|_| index < arguments.len());
+            arguments[index] = match plain.map_or_else(|| check(given, kernel, pass), Ok)? {
+                Argument::Buffer(None) if !D::Buffer::IN_DRIVER => Argument::Pointer(ptr::null()),
+                Argument::Pointer(address) => finish(index, address)?,
+                argument => argument,
+            };
+        }
+        Ok(())
     }
 
-    /// Swaps each image and sampler among the [checked](Self::check) `arguments` for that of
+    /// Swaps each image and sampler among the [placed](Self::place) `arguments` for that of
     /// `device`. An image's pixels are brought there for the next command of `queue`. A launch
     /// that is recorded has no such queue, and can't have images that move.
     #[inline]
@@ -107,6 +114,52 @@ impl<'a> Given<'a> {
         }
         Ok(())
     }
+}
+
+/// What [`check`] would give, for most arguments: an address or a value, just as it is declared.
+#[inline(always)]
+fn as_declared<'a, D: Driver>(
+    given: &'a ExpKernelArgProperties,
+    parameter: Option<&Param>,
+) -> Option<Argument<'a, D>> {
+    // SAFETY: as in `read`. A slice can have any size from 1 to `isize::MAX`.
+    unsafe {
+        match (given.r#type, parameter) {
+            (ExpKernelArgType::POINTER, None | Some(Param::Pointer)) => {
+                Some(Argument::Pointer(given.value.pointer.cast()))
+            }
+            (ExpKernelArgType::VALUE, None | Some(Param::Value { .. })) => {
+                let (start, size) = (given.value.value.cast::<u8>(), given.size);
+                let fits =
+                    parameter.is_none_or(|it| matches!(it, Param::Value { size: s } if *s == size));
+                (fits && size.cast_signed() > 0 && !start.is_null())
+                    .then(|| Argument::Value(std::slice::from_raw_parts(start, size)))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// An argument, once it is known to suit its parameter.
+#[inline(never)]
+fn check<'a, D: Driver>(
+    given: &'a ExpKernelArgProperties,
+    kernel: &Kernel<D>,
+    pass: &mut impl Pass<'a, D>,
+) -> Result<Argument<'a, D>> {
+    let (index, name) = (given.index as usize, &kernel.name);
+    let count = kernel.parameter_count.unwrap_or(MAX_ARGUMENTS);
+    known(given.r#type, "an argument's type")?;
+    require!(
+        index < count,
+        ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
+        "there is no argument {index}: the kernel {name:?} takes at most {count}"
+    );
+    // SAFETY: `from_c`'s caller vouched for what the arguments point at.
+    let argument = unsafe { read(given, kernel, |buffer, access| pass(index, buffer, access)) }?;
+    suit(argument, given, kernel.parameters().get(index).copied(), kernel).map_err(
+        |(status, why)| crate::Error::new(status, format!("argument {index} of {name:?} {why}")),
+    )
 }
 
 /// # Safety
@@ -162,7 +215,7 @@ unsafe fn read<'a, D: Driver>(
 
 /// Drivers let a kernel take any image for one of its own kind, and read past the end.
 fn check_kind<D: Driver>(image: &Image<D>, index: usize, kernel: &Kernel<D>) -> Result {
-    let parameter = kernel.signature.as_ref().and_then(|known| known.params.get(index));
+    let parameter = kernel.parameters().get(index);
     let Some(&Param::Image(Some(ImageKind { dimensions, arrayed }))) = parameter else {
         return Ok(());
     };
@@ -255,6 +308,10 @@ pub fn span<'a, D: Driver>(context: &Context<D>, address: *const u8) -> Result<A
     let found = Pointer::new(address.cast_mut()).map(|start| context.allocation(start));
     Ok(match found.transpose()?.flatten() {
         Some(it) => Argument::Span(address, it.base + it.size - address.addr()),
+        None if Pointer::new(address.cast_mut()).is_some_and(|it| context.is_cached(it)) => fail!(
+            ERROR_INVALID_KERNEL_ARGS,
+            "{address:?} has been freed, so it is not USM that the device reaches"
+        ),
         None => Argument::Pointer(address),
     })
 }

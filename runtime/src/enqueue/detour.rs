@@ -9,7 +9,7 @@ use super::{Order, Steps, issue};
 use crate::{
     Result,
     boundary::Out,
-    buffer::{Access, Buffer},
+    buffer::{Access, Buffer, Use},
     driver::{Driver, Event as _},
     event::{AnyEvent, Event, Events, Signal, raw_for},
     fork,
@@ -19,9 +19,7 @@ use crate::{
 };
 
 /// What an [`Order`] has only for such a command.
-pub struct Detour<'a, D: Driver> {
-    /// The rest of the wait list.
-    pub(super) wait: Vec<&'a Object<Signal<D>>>,
+pub struct Detour<D: Driver> {
     /// The event to signal, in the place of a new one.
     signal: Option<Shared<Signal<D>>>,
     recorded: Recorded<D>,
@@ -29,9 +27,10 @@ pub struct Detour<'a, D: Driver> {
     tape: Option<Rc<Cell<Recorded<D>>>>,
 }
 
-impl<D: Driver> Default for Detour<'_, D> {
-    fn default() -> Self {
-        Self { wait: Vec::new(), signal: None, recorded: Recorded::default(), tape: None }
+impl<D: Driver> Detour<D> {
+    #[cold]
+    pub(super) fn boxed() -> Box<Self> {
+        Box::new(Self { signal: None, recorded: Recorded::default(), tape: None })
     }
 }
 
@@ -41,22 +40,22 @@ impl<'a, D: Driver> Order<'a, D> {
     /// The command that `enqueue` would have submitted with the order that it is given.
     pub fn record(enqueue: impl FnOnce(Self) -> Result) -> Result<Recorded<D>> {
         let (mut order, tape) = (Self::unordered(None), Rc::<Cell<_>>::default());
-        order.detour.get_or_insert_default().tape = Some(tape.clone());
+        order.detour.get_or_insert_with(Detour::boxed).tape = Some(tape.clone());
         enqueue(order).map(|()| tape.take())
     }
 
     /// Has the command signal an event, and hand out none.
     pub fn signalling(mut self, signal: Shared<Signal<D>>) -> Self {
-        self.detour.get_or_insert_default().signal = Some(signal);
+        self.detour.get_or_insert_with(Detour::boxed).signal = Some(signal);
         Self { event: None, ..self }
     }
 
     /// Whether the command takes a detour. The first answer stands, so that a capture that another
     /// thread begins meanwhile gets no command without its objects.
-    #[inline]
+    #[inline(always)]
     pub(super) fn takes_detour(&mut self, queue: &Queue<D>) -> bool {
         if !std::mem::replace(&mut self.is_routed, true) && queue.is_capturing() {
-            self.detour.get_or_insert_default();
+            self.detour.get_or_insert_with(Detour::boxed);
         }
         self.detour.is_some()
     }
@@ -89,13 +88,15 @@ impl<'a, D: Driver> Order<'a, D> {
     }
 
     fn signals(&self) -> impl Iterator<Item = &'a Object<Signal<D>>> {
-        self.detour.iter().flat_map(|detour| detour.wait.iter().copied())
+        self.wait.iter().filter_map(|event| match event {
+            AnyEvent::Signal(signal) => Some(signal),
+            AnyEvent::Plain(_) => None,
+        })
     }
 
     /// The wait list.
     pub fn wait_list(&self) -> impl Iterator<Item = AnyEvent<'a, D>> {
-        let plain = self.wait.iter().copied().map(AnyEvent::Plain);
-        plain.chain(self.signals().map(AnyEvent::Signal))
+        self.wait.iter()
     }
 
     /// The submitted commands that the wait list stands for at this moment.
@@ -162,9 +163,10 @@ impl<'a, D: Driver> Order<'a, D> {
         mut self,
         queue: &Object<Queue<D>>,
         kind: Kind,
+        uses: &mut [Use<D>],
         work: Work<D>,
     ) -> Result {
-        let detour = self.detour.get_or_insert_default();
+        let detour = self.detour.get_or_insert_with(Detour::boxed);
         let mut recorded = Recorded { kind, ..std::mem::take(&mut detour.recorded) };
         let signal = detour.signal.clone();
         if let Some(tape) = &detour.tape {
@@ -187,7 +189,7 @@ impl<'a, D: Driver> Order<'a, D> {
             AnyEvent::Signal(signal).require_context(&queue.context)?;
         }
         let (wait, want_event) = (self.awaited()?, self.wants_event() || signal.is_some());
-        let event = issue(queue, kind, &raw_for(queue, &wait)?, &mut self.uses, want_event, work)?;
+        let event = issue(queue, kind, &raw_for(queue, &wait)?, uses, want_event, work)?;
         match (signal, event) {
             (Some(signal), Some(event)) => self.hand_out(Some(signal.set(queue, event)?)),
             (_, event) => self.hand_out(event),

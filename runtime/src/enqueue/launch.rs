@@ -9,20 +9,21 @@ use ur_api::{Command as Kind, *};
 use super::{
     Order,
     arguments::{Given, span},
+    place::address_for,
 };
 use crate::{
     Api, Result,
     boundary::{Chain, Out},
     buffer::{Buffer, Store},
-    driver::{Argument, Buffer as _, Command, Driver, Kernel as _, Range},
+    driver::{Argument, Command, Driver, INLINE_ARGUMENTS, Kernel as _, Range},
     handle::Object,
     host,
     kernel::Kernel,
     queue::Queue,
 };
 
-/// Up to this many arguments need no heap.
-const INLINE_ARGUMENTS: usize = 32;
+/// Up to this many buffers that move between devices need no heap.
+const INLINE_USES: usize = 32;
 
 impl<'a, D: Driver> Order<'a, D> {
     /// Submits a launch. It has the `earlier` arguments where none is `given`.
@@ -56,17 +57,21 @@ impl<'a, D: Driver> Order<'a, D> {
         range.fit(built)?;
 
         let mut arguments = SmallVec::<[_; INLINE_ARGUMENTS]>::new();
-        for index in 0..given.count(kernel).max(earlier.len()) {
-            arguments.push(earlier.get(index).copied().unwrap_or(Argument::Native));
+        if !earlier.is_empty() {
+            arguments.extend_from_slice(earlier);
         }
-        let pass = |index, buffer: &'a Object<Buffer<D>>, access| {
+        for _ in earlier.len()..given.count(kernel) {
+            arguments.push(Argument::Native);
+        }
+        let (arguments, mut uses) = (&mut *arguments, SmallVec::<[_; INLINE_USES]>::new());
+        let mut pass = |index, buffer: &'a Object<Buffer<D>>, access| {
             let origin = buffer.in_whole().1;
             let bytes = origin..origin + buffer.size;
             self.name(queue, buffer, (bytes.clone(), access), Some(index));
             match &buffer.store {
                 Store::Driver(raw) => Ok(Argument::Buffer(Some(raw))),
                 Store::Usm(copies) => {
-                    let address = self.address_in(queue, copies, bytes, access);
+                    let address = address_for(queue, copies, (bytes, access), &mut uses);
                     Ok(match built.raw.needs_size(index) {
                         true => Argument::Span(address?, buffer.size),
                         false => Argument::Pointer(address?),
@@ -74,18 +79,12 @@ impl<'a, D: Driver> Order<'a, D> {
                 }
             }
         };
-        for argument in given.check(kernel, pass) {
-            let (index, argument) = argument?;
-            arguments[index] = match argument {
-                Argument::Buffer(None) if !D::Buffer::IN_DRIVER => {
-                    Argument::Pointer(std::ptr::null())
-                }
-                Argument::Pointer(address) if built.raw.needs_size(index) => {
-                    span(&queue.context, address)?
-                }
-                argument => argument,
-            };
-        }
+        given.place(kernel, arguments, &mut pass, |index, address| {
+            match built.raw.needs_size(index) {
+                true => span(&queue.context, address),
+                false => Ok(Argument::Pointer(address)),
+            }
+        })?;
         let mut local_memory = built.limits.local_memory.saturating_add(range.scratch as u64);
         for (index, argument) in arguments.iter().enumerate() {
             match *argument {
@@ -110,11 +109,16 @@ impl<'a, D: Driver> Order<'a, D> {
         range.fit_together(built, queue.device(), dynamic as usize)?;
         if queue.context.devices.len() > 1 {
             let now = (!self.is_recorded(queue)?).then_some(queue);
-            given.localize(&mut arguments, queue.device(), now)?;
+            given.localize(arguments, queue.device(), now)?;
         }
-        let launch = Command::Launch { kernel: &*built.raw, range: &range, arguments: &arguments };
+        let launch = Command::Launch { kernel: &*built.raw, range: &range, arguments };
         // SAFETY: UR has the application keep its memory valid until the command completes.
-        unsafe { self.submit(queue, Kind::KERNEL_LAUNCH, &launch) }
+        unsafe {
+            if uses.is_empty() {
+                return self.submit(queue, Kind::KERNEL_LAUNCH, &launch);
+            }
+            self.run_using(queue, Kind::KERNEL_LAUNCH, &mut uses, |steps| steps.last(&launch))
+        }
     }
 }
 

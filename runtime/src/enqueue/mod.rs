@@ -2,17 +2,19 @@
 
 mod arguments;
 mod buffer;
+mod copy;
 mod detour;
 mod image;
 mod launch;
 mod map;
+mod place;
 mod range;
+mod rect;
 mod steps;
 mod task;
 mod transfer;
 mod usm;
 
-use smallvec::SmallVec;
 use ur_api::{Command as Kind, EventHandle, ExpEnqueueExtProperties, Status};
 
 use self::detour::Detour;
@@ -23,10 +25,10 @@ pub use self::{
 };
 use crate::{
     Api, Result,
-    boundary::{FromC, Objects, Out, from_c, known, slice},
+    boundary::{FromC, Out, known, slice},
     buffer::{Claim, Use},
     driver::{Buffer as _, Command, Driver, Event as _, Queue as _},
-    event::{AnyEvent, Event, Origin, Signal},
+    event::{AnyEvent, Event, Handles, Origin, RawEvents, Signal},
     fork,
     handle::{Object, Shared},
     queue::Queue,
@@ -34,61 +36,66 @@ use crate::{
 
 /// How a command is ordered: the events that it waits for, and where its own goes.
 pub struct Order<'a, D: Driver> {
-    wait: Objects<'a, Event<D>>,
+    wait: Handles<'a, D>,
     event: Option<Out<EventHandle>>,
     blocking: bool,
     /// The buffers that may have to be moved to the queue's device for it.
     uses: Vec<Use<'a, D>>,
-    detour: Option<Box<Detour<'a, D>>>,
+    detour: Option<Box<Detour<D>>>,
     /// The queue has been asked whether it is capturing.
     is_routed: bool,
 }
 
-from_c! {
-    [D: Driver] |(count, list, event) = (u32, *const EventHandle, *mut EventHandle), name|
-        -> Order<'_, D>
-    {
-        require!(
-            (count == 0) == list.is_null(),
-            ERROR_INVALID_EVENT_WAIT_LIST,
-            "{name} is {list:?}, but numEventsInWaitList is {count}"
-        );
-        let mut order = Order::unordered(FromC::from_c(event, "phEvent")?);
-        if count != 0 {
-            order.wait_for(slice(list, count as usize, name)?)?;
+impl<D: Driver> FromC<(u32, *const EventHandle, *mut EventHandle)> for Order<'_, D> {
+    #[inline(always)]
+    unsafe fn from_c(
+        (count, list, event): (u32, *const EventHandle, *mut EventHandle),
+        name: &'static str,
+    ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let order = Order::unordered(FromC::from_c(event, "phEvent")?);
+            if count == 0 && list.is_null() {
+                return Ok(order);
+            }
+            let wait = wait_list(count, list, name)?;
+            let has_signal = wait.iter().any(|event| matches!(event, AnyEvent::Signal(_)));
+            Ok(Self { wait, detour: has_signal.then(Detour::boxed), ..order })
         }
-        Ok(order)
     }
+}
+
+/// Checks a wait list. It is kept apart from the commands that have none.
+///
+/// # Safety
+/// It is as `ur_api.h` requires, during `'a`.
+#[inline(never)]
+unsafe fn wait_list<'a, D: Driver>(
+    count: u32,
+    list: *const EventHandle,
+    name: &str,
+) -> Result<Handles<'a, D>> {
+    require!(
+        count != 0 && !list.is_null(),
+        ERROR_INVALID_EVENT_WAIT_LIST,
+        "{name} is {list:?}, but numEventsInWaitList is {count}"
+    );
+    // SAFETY: the caller's promise.
+    unsafe { Handles::check(slice(list, count as usize, name)?, "each entry of phEventWaitList") }
+        .map_err(|it| it.with_status(Status::ERROR_INVALID_EVENT_WAIT_LIST))
 }
 
 impl<'a, D: Driver> Order<'a, D> {
     /// With no wait list.
     pub fn unordered(event: Option<Out<EventHandle>>) -> Self {
         Self {
-            wait: Objects::new(),
+            wait: Handles::NONE,
             event,
             blocking: false,
             uses: Vec::new(),
             detour: None,
             is_routed: false,
         }
-    }
-
-    /// Takes in a wait list. It is kept apart from the launches that have none.
-    ///
-    /// # Safety
-    /// The handles are as `ur_api.h` requires, during `'a`.
-    #[inline(never)]
-    unsafe fn wait_for(&mut self, list: &[EventHandle]) -> Result {
-        for &event in list {
-            // SAFETY: the caller's promise.
-            let event = unsafe { AnyEvent::from_c(event, "each entry of phEventWaitList") };
-            match event.map_err(|it| it.with_status(Status::ERROR_INVALID_EVENT_WAIT_LIST))? {
-                AnyEvent::Plain(event) => self.wait.push(event),
-                AnyEvent::Signal(signal) => self.detour.get_or_insert_default().wait.push(signal),
-            }
-        }
-        Ok(())
     }
 
     /// Makes the call wait for the command, if `blocking`.
@@ -104,30 +111,34 @@ impl<'a, D: Driver> Order<'a, D> {
         command: Kind,
         work: impl FnOnce(&mut Steps<D>) -> Result,
     ) -> Result {
+        let mut uses = std::mem::take(&mut self.uses);
+        self.run_using(queue, command, &mut uses, work)
+    }
+
+    /// Likewise, where the caller has kept the `uses`.
+    #[inline(never)]
+    fn run_using(
+        mut self,
+        queue: &Object<Queue<D>>,
+        command: Kind,
+        uses: &mut [Use<D>],
+        work: impl FnOnce(&mut Steps<D>) -> Result,
+    ) -> Result {
         fork::refuse_in_child()?;
         if self.takes_detour(queue) {
-            return self.run_on_detour(queue, command, Box::new(work));
+            return self.run_on_detour(queue, command, uses, Box::new(work));
         }
-        let mut wait = SmallVec::<[_; 8]>::new();
-        for &event in &self.wait {
-            wait.push(event.raw_for(queue)?);
-        }
-        let want_event = self.wants_event();
-        if !D::Buffer::IN_DRIVER && !self.uses.is_empty() {
-            let event = issue(queue, command, &wait, &mut self.uses, want_event, work)?;
-            return self.hand_out(event);
+        let (mut wait, want_event) = (RawEvents::<D>::new(), self.wants_event());
+        self.add_raw_waits(queue, &mut wait)?;
+        if !D::Buffer::IN_DRIVER && !uses.is_empty() {
+            return self.hand_out(issue(queue, command, &wait, uses, want_event, work)?);
         }
         let mut steps = Steps::new(&queue.raw, &wait, want_event);
-        work(&mut steps)?;
-        let (first, Some(raw)) = steps.into_events() else { return Ok(()) };
-        if self.blocking {
-            raw.wait()?;
-        }
-        if let Some(out) = self.event {
-            let origin = Origin::Queue(queue.share());
-            out.write(Shared::publish(Event { raw, first, origin, command }));
-        }
-        Ok(())
+        let done = work(&mut steps);
+        queue.note_work();
+        done?;
+        let (first, last) = steps.into_events();
+        last.map_or(Ok(()), |last| self.conclude(queue, command, first, last))
     }
 
     /// Submits a command.
@@ -141,14 +152,64 @@ impl<'a, D: Driver> Order<'a, D> {
         kind: Kind,
         command: &Command<D>,
     ) -> Result {
-        let is_alone = self.wait.is_empty() && self.uses.is_empty() && self.event.is_none();
-        if is_alone && matches!(command, Command::Launch { .. }) && !self.takes_detour(queue) {
-            fork::refuse_in_child()?;
+        use Command::{Barrier, Copy, Launch, Marker};
+        let is_one_step = matches!(command, Launch { .. } | Copy { .. } | Marker | Barrier);
+        if !is_one_step || !self.uses.is_empty() || self.takes_detour(queue) {
             // SAFETY: the caller's promise.
-            return unsafe { queue.raw.submit(command, &[], false) }.map(drop);
+            return self.run(queue, kind, |steps| unsafe { steps.last(command) });
         }
+        fork::refuse_in_child()?;
         // SAFETY: the caller's promise.
-        self.run(queue, kind, |steps| unsafe { steps.last(command) })
+        let made = unsafe {
+            match self.wait.is_empty() {
+                true => queue.raw.submit(command, &[], self.wants_event()),
+                false => self.submit_after_waits(queue, command),
+            }
+        };
+        queue.note_work();
+        made?.map_or(Ok(()), |event| self.conclude(queue, kind, None, event))
+    }
+
+    #[inline(never)]
+    unsafe fn submit_after_waits(
+        &self,
+        queue: &Queue<D>,
+        command: &Command<D>,
+    ) -> Result<Option<D::Event>> {
+        let mut wait = RawEvents::<D>::new();
+        self.add_raw_waits(queue, &mut wait)?;
+        // SAFETY: the caller's promise.
+        unsafe { queue.raw.submit(command, &wait, self.wants_event()) }
+    }
+
+    /// Adds the driver's events for the wait list of a command that takes no detour.
+    #[inline]
+    fn add_raw_waits(&self, queue: &Queue<D>, raw: &mut RawEvents<'a, D>) -> Result {
+        for event in self.wait.iter() {
+            if let AnyEvent::Plain(event) = event {
+                raw.push(event.raw_for(queue)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Blocks on the event of a command's last step and hands it out, as asked.
+    #[inline(always)]
+    fn conclude(
+        self,
+        queue: &Object<Queue<D>>,
+        command: Kind,
+        first: Option<D::Event>,
+        raw: D::Event,
+    ) -> Result {
+        if self.blocking {
+            raw.wait()?;
+        }
+        if let Some(out) = self.event {
+            let origin = Origin::Queue(queue.share());
+            out.write(Shared::publish(Event { raw, first, origin, command }));
+        }
+        Ok(())
     }
 
     /// Submits a command that has nothing to do but keep its place in the order.
@@ -170,12 +231,14 @@ pub fn issue<D: Driver>(
     work: impl FnOnce(&mut Steps<D>) -> Result,
 ) -> Result<Option<Shared<Event<D>>>> {
     let claim = Claim::new(uses, wait)?;
-    let mut wait = SmallVec::<[_; 8]>::from_slice(wait);
+    let mut wait = RawEvents::<D>::from_slice(wait);
     for event in claim.pending.iter().filter(|event| !event.is_behind(queue)) {
         wait.push(event.raw_for(queue)?);
     }
     let mut steps = Steps::new(&queue.raw, &wait, want_event || claim.writes());
-    work(&mut steps)?;
+    let done = work(&mut steps);
+    queue.note_work();
+    done?;
     let (first, last) = steps.into_events();
     drop(wait);
     let event = last.map(|raw| {

@@ -123,6 +123,9 @@ impl<D: Driver> Order<'_, D> {
         hint: Command<D>,
     ) -> Result {
         queue.context.check_span(start, size, "pMem")?;
+        if matches!(hint, Command::Advise { .. }) {
+            queue.context.allocations.spoil(start);
+        }
         match queue.context.allocation(start)?.map(|allocation| allocation.kind) {
             // SAFETY: UR has the application keep its memory valid until the command completes.
             Some(UsmType::SHARED) => unsafe { self.submit(queue, kind, &hint) },

@@ -1,6 +1,6 @@
 //! What an event handle may stand for, and wait lists of either kind.
 
-use std::sync::Arc;
+use std::{marker::PhantomData, ptr::NonNull, sync::Arc};
 
 use smallvec::SmallVec;
 use ur_api::EventHandle;
@@ -8,9 +8,9 @@ use ur_api::EventHandle;
 use super::{Event, Signal};
 use crate::{
     Result,
-    boundary::from_c,
+    boundary::{FromC, from_c},
     context::Context,
-    driver::Driver,
+    driver::{Driver, INLINE_WAITS},
     handle::{Object, Shared},
     queue::Queue,
     record::Capture,
@@ -31,6 +31,41 @@ from_c! {
     }
 }
 
+/// The application's array of live events. It is no slice, since a call may write its own event
+/// there once it has read the array.
+pub struct Handles<'a, D: Driver>(NonNull<[EventHandle]>, PhantomData<AnyEvent<'a, D>>);
+
+impl<'a, D: Driver> Handles<'a, D> {
+    pub const NONE: Self = Self(NonNull::slice_from_raw_parts(NonNull::dangling(), 0), PhantomData);
+
+    /// `name` stands for each entry, in the error.
+    ///
+    /// # Safety
+    /// The handles are as `ur_api.h` requires during `'a`, and stay in place while they are read.
+    #[inline]
+    pub unsafe fn check(list: &[EventHandle], name: &'static str) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        list.iter().try_for_each(|&it| unsafe { AnyEvent::<D>::from_c(it, name) }.map(drop))?;
+        Ok(Self(list.into(), PhantomData))
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = AnyEvent<'a, D>> {
+        // SAFETY: `check` found a live event of either type behind each handle.
+        unsafe { self.0.as_ref() }.iter().map(|&handle| unsafe {
+            match Object::<Signal<D>>::is_at(handle) {
+                true => AnyEvent::Signal(&*handle.0.cast()),
+                false => AnyEvent::Plain(&*handle.0.cast()),
+            }
+        })
+    }
+}
+
 /// An event that is kept for later.
 pub enum Awaited<D: Driver> {
     Plain(Shared<Event<D>>),
@@ -40,11 +75,11 @@ pub enum Awaited<D: Driver> {
 /// Submitted commands to wait for.
 pub type Events<D> = SmallVec<[Shared<Event<D>>; 4]>;
 
+/// The driver's events that a command waits for.
+pub type RawEvents<'a, D> = SmallVec<[&'a <D as Driver>::Event; INLINE_WAITS]>;
+
 /// The driver's events, once they are known to suit `queue`.
-pub fn raw_for<'a, D: Driver>(
-    queue: &Queue<D>,
-    events: &'a Events<D>,
-) -> Result<SmallVec<[&'a D::Event; 8]>> {
+pub fn raw_for<'a, D: Driver>(queue: &Queue<D>, events: &'a Events<D>) -> Result<RawEvents<'a, D>> {
     events.iter().map(|event| event.raw_for(queue)).collect()
 }
 

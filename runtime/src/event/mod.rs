@@ -3,11 +3,10 @@
 mod any;
 mod signal;
 
-use smallvec::SmallVec;
 use ur_api::*;
 
 pub use self::{
-    any::{AnyEvent, Awaited, Events, raw_for},
+    any::{AnyEvent, Awaited, Events, Handles, RawEvents, raw_for},
     signal::Signal,
 };
 use crate::{
@@ -139,13 +138,12 @@ fn require_context<D: Driver>(own: &Context<D>, other: &Context<D>) -> Result {
 }
 
 /// The events of `urEventWait`, which has its own code for an empty list.
-pub struct EventList<'a, D: Driver>(SmallVec<[AnyEvent<'a, D>; 8]>);
+pub struct EventList<'a, D: Driver>(Handles<'a, D>);
 
 from_c! {
     [D: Driver] |(count, first) = (u32, *const EventHandle), name| -> EventList<'_, D> {
         require!(count != 0 || first.is_null(), ERROR_INVALID_VALUE, "numEvents is 0");
-        let handles = List::from_c((count, first), name)?;
-        handles.iter().map(|&it| AnyEvent::from_c(it, name)).collect::<Result<_>>().map(EventList)
+        Handles::check(List::from_c((count, first), name)?.0, name).map(EventList)
     }
 }
 
@@ -158,9 +156,10 @@ impl<D: Driver> Api<D> {
     }
 
     pub fn urEventRelease(event: AnyEvent<D>) -> Result {
-        match event.keep() {
-            Awaited::Plain(event) => event.release().map(drop),
-            Awaited::Signal(signal) => Signal::release(&signal),
+        match event {
+            // SAFETY: this is the last use.
+            AnyEvent::Plain(event) => unsafe { event.release_in_place() }.map(drop),
+            AnyEvent::Signal(signal) => Signal::release(&signal.share()),
         }
     }
 
@@ -170,7 +169,7 @@ impl<D: Driver> Api<D> {
             AnyEvent::Plain(event) => event.wait(),
             AnyEvent::Signal(signal) => signal.latest()?.map_or(Ok(()), |event| event.wait()),
         };
-        events.into_iter().map(wait).fold(Ok(()), Result::and)
+        events.iter().map(wait).fold(Ok(()), Result::and)
     }
 
     pub fn urEventGetInfo(event: AnyEvent<D>, name: EventInfo, out: Info) -> Result {

@@ -7,7 +7,6 @@
 mod pool;
 
 use std::{
-    alloc::Layout,
     marker::PhantomData,
     ops::Deref,
     ptr::{self, NonNull},
@@ -17,6 +16,7 @@ use std::{
 use ur_api::{Handle, Status, Tables};
 
 pub use self::pool::Pool;
+use self::pool::Shape;
 use crate::{Error, Result, driver::Driver, export::Exported, fork};
 
 /// What a handle stands for.
@@ -98,6 +98,32 @@ struct Header {
     shard: AtomicU8,
 }
 
+impl Header {
+    /// The [`Kind`] of a slot of `D`'s, or what else the address is.
+    ///
+    /// # Safety
+    /// `slot` is null or was given out by some adapter.
+    #[inline(always)]
+    unsafe fn kind_at<D: Driver>(slot: *const Self) -> std::result::Result<u8, &'static str> {
+        if !slot.is_aligned() || slot.addr() < 4096 {
+            return Err("is not a handle");
+        }
+        // SAFETY: every adapter's handles start with a pointer, and ours are never unmapped.
+        let tables = unsafe { &*slot.cast::<AtomicPtr<Tables>>() }.load(Relaxed);
+        if !ptr::eq(tables, &D::state().tables) {
+            return Err("is not a handle of this adapter");
+        }
+        // SAFETY: the slot is one of ours, so it has a header.
+        Ok(unsafe { &*slot }.kind.load(Relaxed))
+    }
+
+    /// Whether the application may use the handle.
+    #[inline(always)]
+    fn is_usable(&self) -> bool {
+        self.public.load(Acquire) != 0 || self.lent.load(Acquire)
+    }
+}
+
 /// An object in its slot. The slot's address is the handle.
 #[repr(C)]
 pub struct Object<T> {
@@ -111,34 +137,32 @@ impl<T: Resource> Object<T> {
     /// # Safety
     /// `handle` is null or was given out by some adapter, and no other thread releases its last
     /// reference during `'a`.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn lookup<'a>(handle: T::Handle, name: &str) -> Result<&'a Self> {
         let slot = handle.as_ptr().cast::<Self>();
-        require!(!slot.is_null(), ERROR_INVALID_NULL_HANDLE, "{name} is null");
-        let refuse = |why: &dyn std::fmt::Display| {
-            let (expected, status) = KINDS[T::KIND as usize];
-            Err(Error::new(status, format!("{name} must be {expected}, but {handle:?} {why}")))
+        // SAFETY: the caller's promise. A slot of this type has a header and, if that says so, a
+        // live `T`, which the caller's reference keeps alive.
+        unsafe {
+            match Self::is_at(handle) && (*slot.cast::<Header>()).is_usable() {
+                true => Ok(&*slot),
+                false => Err(Self::refusal(handle, name)),
+            }
+        }
+    }
+
+    /// Why [`lookup`](Self::lookup) has no object for a handle.
+    #[cold]
+    unsafe fn refusal(handle: T::Handle, name: &str) -> Error {
+        let slot = handle.as_ptr().cast::<Header>();
+        // SAFETY: as in `is_at`.
+        let why = match unsafe { Header::kind_at::<T::Driver>(slot) } {
+            _ if slot.is_null() => return error!(ERROR_INVALID_NULL_HANDLE, "{name} is null"),
+            Err(why) => why.into(),
+            Ok(kind) if kind == T::KIND as u8 => "has been released".into(),
+            Ok(kind) => format!("is {}", KINDS.get(usize::from(kind)).map_or("unknown", |it| it.0)),
         };
-        if !slot.is_aligned() || slot.addr() < 4096 {
-            return refuse(&"is not a handle");
-        }
-        // SAFETY: every adapter's handles start with a pointer, and ours are never unmapped.
-        let tables = unsafe { &*slot.cast::<AtomicPtr<Tables>>() }.load(Relaxed);
-        if !ptr::eq(tables, &T::Driver::state().tables) {
-            return refuse(&"is not a handle of this adapter");
-        }
-        // SAFETY: the slot is one of ours, so it has a header.
-        let header = unsafe { &*slot.cast::<Header>() };
-        let kind = header.kind.load(Relaxed);
-        if kind != T::KIND as u8 {
-            let actual = KINDS.get(usize::from(kind)).map_or("unknown", |kind| kind.0);
-            return refuse(&format_args!("is {actual}"));
-        }
-        if header.public.load(Acquire) == 0 && !header.lent.load(Acquire) {
-            return refuse(&"has been released");
-        }
-        // SAFETY: the slot holds a live `T`, which the caller's reference keeps alive.
-        Ok(unsafe { &*slot })
+        let (expected, status) = KINDS[T::KIND as usize];
+        Error::new(status, format!("{name} must be {expected}, but {handle:?} {why}"))
     }
 
     /// Whether a handle is or was of this type, where one type of handle stands for several.
@@ -147,23 +171,26 @@ impl<T: Resource> Object<T> {
     /// `handle` is null or was given out by some adapter.
     #[inline]
     pub unsafe fn is_at(handle: T::Handle) -> bool {
-        let slot = handle.as_ptr().cast::<Header>();
-        // SAFETY: as in `lookup`.
-        unsafe {
-            slot.is_aligned()
-                && slot.addr() >= 4096
-                && ptr::eq(
-                    (*slot.cast::<AtomicPtr<Tables>>()).load(Relaxed),
-                    &T::Driver::state().tables,
-                )
-                && (*slot).kind.load(Relaxed) == T::KIND as u8
-        }
+        // SAFETY: the caller's promise.
+        (unsafe { Header::kind_at::<T::Driver>(handle.as_ptr().cast()) }) == Ok(T::KIND as u8)
     }
 
     /// Another owner.
     pub fn share(&self) -> Shared<T> {
         self.header.owners.fetch_add(1, Relaxed);
         Shared(NonNull::from(self), PhantomData)
+    }
+
+    /// Another owner, unless the last has gone.
+    ///
+    /// # Safety
+    /// `handle` is of this type, and its slot has not been given back.
+    pub unsafe fn revive(handle: T::Handle) -> Option<Shared<T>> {
+        let slot = NonNull::new(handle.as_ptr().cast::<Self>())?;
+        // SAFETY: the caller's promise, and a slot starts with its header.
+        let owners = unsafe { &slot.cast::<Header>().as_ref().owners };
+        let more = owners.fetch_update(Acquire, Relaxed, |count| (count != 0).then(|| count + 1));
+        more.ok().map(|_| Shared(slot, PhantomData))
     }
 
     /// The handle, for a query or a callback: it carries no reference, and works for as long as
@@ -194,6 +221,25 @@ impl<T: Resource> Object<T> {
         }
         Ok(())
     }
+
+    /// Takes one reference from the application, and tells whether it was the last.
+    ///
+    /// # Safety
+    /// The object may be gone afterwards, so `self` is not used again unless the caller owns it.
+    #[inline]
+    pub unsafe fn release_in_place(&self) -> Result<bool> {
+        let Ok(before) = self.header.public.fetch_update(AcqRel, Relaxed, |n| n.checked_sub(1))
+        else {
+            let (kind, status) = KINDS[T::KIND as usize];
+            let sentence = format!("{:?} is {kind} that has been released", self.handle());
+            return Err(Error::new(status, sentence));
+        };
+        if before == 1 {
+            // The application as a whole was an owner.
+            drop(Shared(NonNull::from(self), PhantomData));
+        }
+        Ok(before == 1)
+    }
 }
 
 impl<T> Deref for Object<T> {
@@ -223,14 +269,16 @@ impl<T: Resource> Shared<T> {
     }
 
     /// Moves a value into a slot, and gives the application the only reference.
+    #[inline]
     pub fn publish(value: T) -> T::Handle {
         std::mem::ManuallyDrop::new(Self::allocate(value, 1, 1)).handle()
     }
 
+    #[inline]
     fn allocate(value: T, public: u32, owners: usize) -> Self {
-        let state = T::Driver::state();
+        let (state, shape) = (T::Driver::state(), const { Shape::of::<Object<T>>(T::KIND) });
         // SAFETY: this pool only ever holds slots for `Object<T>`, which starts with a header.
-        let slot = unsafe { state.pools[T::KIND as usize].take(Layout::new::<Object<T>>()) };
+        let slot = unsafe { state.pools[T::KIND as usize].take(shape) };
         let object = slot.cast::<Object<T>>();
         // SAFETY: the slot is free, so nothing else reads its value; its header is initialised.
         let header = unsafe {
@@ -246,17 +294,8 @@ impl<T: Resource> Shared<T> {
 
     /// Takes one reference from the application, and tells whether it was the last.
     pub fn release(&self) -> Result<bool> {
-        let Ok(before) = self.header.public.fetch_update(AcqRel, Relaxed, |n| n.checked_sub(1))
-        else {
-            let (kind, status) = KINDS[T::KIND as usize];
-            let sentence = format!("{:?} is {kind} that has been released", self.handle());
-            return Err(Error::new(status, sentence));
-        };
-        if before == 1 {
-            // The application's ownership ends. `self` is another owner, so this is not the last.
-            self.header.owners.fetch_sub(1, Release);
-        }
-        Ok(before == 1)
+        // SAFETY: `self` is an owner.
+        unsafe { self.release_in_place() }
     }
 
     /// Gives up ownership from inside a driver's callback. Destroying driver objects there can

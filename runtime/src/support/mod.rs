@@ -6,6 +6,7 @@ pub mod grid;
 pub mod library;
 mod on_first_use;
 pub mod properties;
+pub mod shards;
 pub mod signals;
 pub mod watch;
 pub mod workers;
