@@ -42,6 +42,8 @@ pub struct Context {
     pub work: Option<Arc<Work>>,
     /// The application has the native handle, and may have queues that we never saw.
     exposed: AtomicBool,
+    /// It has no native handle of the context or a queue, with which to allocate and free USM.
+    pub sees_memory: Arc<AtomicBool>,
 }
 counted!(
     Context,
@@ -49,6 +51,7 @@ counted!(
     clReleaseContext,
     fn expose(&self) -> usize {
         self.exposed.store(true, Relaxed);
+        self.sees_memory.store(false, Relaxed);
         self.native()
     }
 );
@@ -58,7 +61,8 @@ impl Context {
         let svm = Svm::of(id.get() as NativeHandle, devices);
         let own = || (platform.is_pocl && !exposed).then(Arc::default);
         let work = svm.as_ref().map(|svm| svm.work.clone()).or_else(own);
-        Self { id, functions: platform.extensions, svm, work, exposed: exposed.into() }
+        let sees_memory = Arc::new((!exposed).into());
+        Self { id, functions: platform.extensions, svm, work, sees_memory, exposed: exposed.into() }
     }
 
     /// The work to wait for before a free, unless that is left to the driver. Only the driver knows
@@ -148,6 +152,7 @@ unsafe impl Interop<OpenCl> for Context {
             let device = query!(clGetCommandQueueInfo(id, CL_QUEUE_DEVICE))?;
             let properties: u64 = query!(clGetCommandQueueInfo(id, CL_QUEUE_PROPERTIES))?;
             let flags = QueueFlags(properties as u32 & QUEUE_PROPERTIES.0);
+            self.sees_memory.store(false, Relaxed);
             Ok((Queue::new(Id::import(queue)?, self, true)?, device, flags))
         }
     }
@@ -196,6 +201,7 @@ unsafe impl Interop<OpenCl> for Context {
             let name: String = query!(clGetKernelInfo(id, CL_KERNEL_FUNCTION_NAME))?;
             let module = query!(clGetKernelInfo(id, CL_KERNEL_PROGRAM))?;
             let kernel = Kernel::new(Id::import(kernel)?, self.functions)?;
+            kernel.expose();
             Ok((kernel, CString::new(name).unwrap_or_default(), module))
         }
     }

@@ -1,9 +1,12 @@
-//! Kernels: their arguments and their properties.
+//! Kernels: readying one for a launch, and their properties.
 
-use std::ptr;
+use std::{
+    ffi::CString,
+    ptr,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use opencl_sys::*;
-use parking_lot::Mutex;
 use unirt_runtime::{
     Property, Result,
     driver::{self, Argument, Device as _, KernelLimits},
@@ -13,8 +16,10 @@ use unirt_runtime::{
 
 use crate::{
     OpenCl,
+    arguments::{Doubt, memory_key},
     cl::{Answer, Id},
     device::Device,
+    instances::{Instance, Instances},
     platform::Extensions,
     svm::Svm,
 };
@@ -24,59 +29,106 @@ pub struct Kernel {
     id: Id<Self>,
     functions: &'static Extensions,
     parameter_count: usize,
-    /// A `cl_kernel` holds its arguments, so setting them and launching must be one step.
-    /// With indirect access to SVM, this has the version of the allocations that it was told.
-    launching: Mutex<Option<u64>>,
+    instances: Instances,
+    /// It may reach USM that no argument points at.
+    is_indirect: AtomicBool,
+    /// The application has the native handle, and may set arguments behind our back.
+    exposed: AtomicBool,
 }
-counted!(Kernel, clRetainKernel, clReleaseKernel);
+counted!(
+    Kernel,
+    clRetainKernel,
+    clReleaseKernel,
+    fn expose(&self) -> usize {
+        self.exposed.store(true, Relaxed);
+        self.native()
+    }
+);
 
 impl Kernel {
     pub fn new(id: Id<Self>, functions: &'static Extensions) -> Result<Self> {
         // SAFETY: the kernel is live.
         let count: u32 = unsafe { query!(clGetKernelInfo(id.get(), CL_KERNEL_NUM_ARGS)) }?;
-        // SYCL's kernels may reach any USM, but libsycl says so only where Intel's extension is.
-        let launching = Mutex::new((!functions.has_usm && host::has_libsycl()).then_some(0));
-        Ok(Self { id, functions, parameter_count: count as usize, launching })
+        Ok(Self {
+            id,
+            functions,
+            parameter_count: count as usize,
+            instances: Instances::new(count as usize),
+            // SYCL's kernels may reach any USM, but libsycl says so only where Intel's extension is.
+            is_indirect: (!functions.has_usm && host::has_libsycl()).into(),
+            exposed: false.into(),
+        })
     }
 
-    /// Runs `launch` while the kernel has these arguments.
-    #[inline]
+    /// Runs `launch` on a `cl_kernel` that has these arguments. `sees_memory` says that all USM is
+    /// allocated and freed through us.
+    #[inline(always)]
     pub fn with(
         &self,
         arguments: &[Argument<OpenCl>],
         svm: Option<&Svm>,
+        sees_memory: bool,
         launch: impl FnOnce(cl_kernel) -> Result,
     ) -> Result {
-        let (usm, id, mut launching) = (self.functions, self.id.get(), self.launching.lock());
-        for (index, argument) in (0..).zip(arguments) {
-            // SAFETY: the kernel is live and locked, and each value goes with its size.
-            unsafe {
-                let set_object = |object: cl_mem| {
-                    cl!(clSetKernelArg(id, index, size_of::<cl_mem>(), (&raw const object).cast()))
-                };
-                match *argument {
-                    Argument::Value(bytes) => {
-                        cl!(clSetKernelArg(id, index, bytes.len(), bytes.as_ptr().cast()))
-                    }
-                    Argument::Local(size) => cl!(clSetKernelArg(id, index, size, ptr::null())),
-                    Argument::Buffer(buffer) => {
-                        set_object(buffer.map_or(ptr::null_mut(), |b| b.id.get()))
-                    }
-                    Argument::Pointer(address) if address.is_null() => set_object(ptr::null_mut()),
-                    Argument::Pointer(address) | Argument::Span(address, _) => match svm {
-                        Some(_) => cl!(clSetKernelArgSVMPointer(id, index, address.cast())),
-                        None => cl!(usm.clSetKernelArgMemPointerINTEL(id, index, address.cast())),
-                    },
-                    Argument::Resource(resource) => set_object(resource.handle() as _),
-                    Argument::Native => Ok(()),
-                }?;
+        let mut group;
+        let (instance, doubt) = if self.exposed.load(Relaxed) {
+            group = self.instances.first();
+            (group.oldest(), Doubt::All)
+        } else {
+            group = self.instances.of_thread();
+            let (key, doubt) =
+                if sees_memory { (memory_key(arguments), Doubt::None) } else { (0, Doubt::Memory) };
+            (group.choose(key, || self.copy())?, doubt)
+        };
+        if self.is_indirect.load(Relaxed) && instance.reach.is_none() {
+            self.reach_all(instance)?;
+        }
+        let (id, usm) = (self.id_of(instance), svm.is_none().then_some(self.functions));
+        // SAFETY: the instance is live and locked.
+        unsafe {
+            instance.arguments.set(id, arguments, usm, doubt)?;
+            match svm.zip(instance.reach.as_mut()) {
+                Some((svm, told)) => svm.with_all(id, told, || launch(id)),
+                None => launch(id),
             }
         }
-        match svm.zip(launching.as_mut()) {
-            // SAFETY: the kernel is live and locked.
-            Some((svm, told)) => unsafe { svm.with_all(id, told, || launch(id)) },
-            None => launch(id),
+    }
+
+    #[inline]
+    fn id_of(&self, instance: &Instance) -> cl_kernel {
+        instance.copy.as_ref().unwrap_or(&self.id).get()
+    }
+
+    /// `clCloneKernel` would need OpenCL 2.1, and the lock of the original.
+    #[cold]
+    fn copy(&self) -> Result<Instance> {
+        // SAFETY: the kernel keeps its program alive, and a new kernel comes with a reference.
+        unsafe {
+            let program = query!(clGetKernelInfo(self.id.get(), CL_KERNEL_PROGRAM))?;
+            let name: String = query!(clGetKernelInfo(self.id.get(), CL_KERNEL_FUNCTION_NAME))?;
+            let name = CString::new(name).unwrap_or_default();
+            let copy = Id::adopt(create!(clCreateKernel(program, name.as_ptr()))?);
+            Ok(Instance::new(Some(copy), self.parameter_count))
         }
+    }
+
+    /// Lets an instance reach all USM. SVM is listed at each launch instead.
+    #[cold]
+    fn reach_all(&self, instance: &mut Instance) -> Result {
+        const KINDS: [cl_kernel_exec_info; 3] = [
+            CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+            CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+            CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,
+        ];
+        let (id, yes) = (self.id_of(instance), CL_TRUE);
+        for kind in KINDS.into_iter().filter(|_| self.functions.has_usm) {
+            // SAFETY: the instance is live and locked, and the value goes with its size.
+            unsafe {
+                cl!(clSetKernelExecInfo(id, kind, size_of_val(&yes), (&raw const yes).cast()))
+            }?;
+        }
+        instance.reach.get_or_insert(0);
+        Ok(())
     }
 
     fn ask_group<T: Answer>(&self, device: &Device, name: cl_kernel_work_group_info) -> Result<T> {
@@ -163,26 +215,8 @@ unsafe impl driver::Kernel<OpenCl> for Kernel {
     }
 
     fn allow_indirect_access(&self) -> Result {
-        let (yes, mut launching) = (CL_TRUE, self.launching.lock());
-        if !self.functions.has_usm {
-            launching.get_or_insert(0);
-            return Ok(());
-        }
-        for kind in [
-            CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
-            CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
-            CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL,
-        ] {
-            // SAFETY: the kernel is live and locked, and the value goes with its size.
-            unsafe {
-                cl!(clSetKernelExecInfo(
-                    self.id.get(),
-                    kind,
-                    size_of_val(&yes),
-                    (&raw const yes).cast()
-                ))
-            }?;
-        }
+        self.reach_all(self.instances.first().oldest())?;
+        self.is_indirect.store(true, Relaxed);
         Ok(())
     }
 }

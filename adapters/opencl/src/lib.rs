@@ -8,6 +8,8 @@ extern crate unirt_runtime;
 #[macro_use]
 mod cl;
 
+mod arguments;
+mod command;
 mod context;
 mod device;
 mod draining;
@@ -15,6 +17,7 @@ mod event;
 mod icd;
 mod identity;
 mod image;
+mod instances;
 mod kernel;
 mod memory;
 mod parking;

@@ -10,13 +10,19 @@ use unirt_runtime::{
     ur_api::{MemFlags, Status, UsmDeviceMemFlags, UsmHostMemFlags, UsmType},
 };
 
-use crate::{OpenCl, cl::Id, context::Context};
+use crate::{OpenCl, arguments::note_memory_change, cl::Id, context::Context};
 
 /// A buffer or a sub-buffer. The driver moves it between the context's devices.
 pub struct Buffer {
     pub id: Id<Self>,
 }
 counted!(Buffer, clRetainMemObject, clReleaseMemObject);
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        note_memory_change();
+    }
+}
 
 pub fn memory_flags(flags: MemFlags) -> cl_mem_flags {
     let pairs = [
@@ -59,7 +65,7 @@ unsafe impl Memory<OpenCl> for Context {
 
     fn allocate(&self, request: &UsmRequest<OpenCl>) -> Result<NonNull<u8>> {
         if let Some(svm) = &self.svm {
-            return svm.allocate(request);
+            return svm.allocate(request).inspect(|_| note_memory_change());
         }
         let &UsmRequest { kind, size, align, .. } = request;
         let (usm, context) = (self.functions, self.id.get());
@@ -76,6 +82,7 @@ unsafe impl Memory<OpenCl> for Context {
                 _ => create!(usm.clSharedMemAllocINTEL(context, device, hints, size, align)),
             }
         };
+        note_memory_change();
         match made {
             Ok(start) => NonNull::new(start.cast())
                 .ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "no memory is left")),
@@ -98,11 +105,13 @@ unsafe impl Memory<OpenCl> for Context {
         // SAFETY: the caller's promise, and in each case the work is over first.
         let free = move || unsafe {
             let (context, base) = (context.get(), base as _);
-            match work.map(|work| work.wait()).transpose()? {
+            let freed = match work.map(|work| work.wait()).transpose()? {
                 Some(()) if is_svm => call!(clSVMFree(context, base)).map(drop),
                 Some(()) => cl!(usm.clMemFreeINTEL(context, base)),
                 None => cl!(usm.clMemBlockingFreeINTEL(context, base)),
-            }
+            };
+            note_memory_change();
+            freed
         };
         if !workers::in_host_task() {
             return free();

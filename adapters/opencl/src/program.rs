@@ -30,6 +30,13 @@ pub struct Module {
 }
 counted!(Module, clRetainProgram, clReleaseProgram);
 
+/// Its global variables go with it, and a kernel of another program may have their addresses.
+impl Drop for Module {
+    fn drop(&mut self) {
+        crate::arguments::note_memory_change();
+    }
+}
+
 impl Module {
     fn ask<T: Answer>(&self, name: cl_program_info) -> Result<T> {
         // SAFETY: the program is live.

@@ -1,11 +1,11 @@
-//! Queues and their commands.
+//! Queues: submitting, flushing and finishing.
 
 use std::{
     ops::Range,
     ptr::{self, NonNull},
     sync::{
         Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::*},
     },
     time::{Duration, Instant},
 };
@@ -15,17 +15,14 @@ use parking_lot::RwLock;
 use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
-    driver::{self, Command, Event as _, Native, Pitched, Place},
+    driver::{self, Command, Event as _, INLINE_WAITS},
     ur_api::{EventStatus, MapFlags},
 };
 
 use crate::{
-    OpenCl, cl::Id, context::Context, draining::Work, event::Event, memory::Buffer, parking,
-    platform::Extensions, svm::Svm, waiting,
+    OpenCl, cl::Id, command, context::Context, draining::Work, event::Event, memory::Buffer,
+    parking, platform::Extensions, svm::Svm, waiting,
 };
-
-/// The largest pattern that OpenCL fills with: a `double16`.
-const MAX_PATTERN: usize = 128;
 
 /// How long a marker on an idle queue gets to complete.
 const IDLE_PROBE: Duration = Duration::from_millis(2);
@@ -33,13 +30,16 @@ const IDLE_PROBE: Duration = Duration::from_millis(2);
 /// A command queue.
 pub struct Queue {
     pub id: Id<Self>,
-    functions: &'static Extensions,
+    pub functions: &'static Extensions,
     /// Where the context's USM is made of SVM.
-    svm: Option<Arc<Svm>>,
+    pub svm: Option<Arc<Svm>>,
+    /// The context's.
+    pub sees_memory: Arc<AtomicBool>,
     /// Held for writing while a host task's two markers go in.
     turn: RwLock<()>,
-    /// How many commands have been submitted, and how many of them a `finish` has seen complete.
+    /// How many commands have been submitted, and how many of them have been flushed, and seen complete.
     submitted: AtomicU64,
+    flushed: AtomicU64,
     finished: AtomicU64,
     /// The application has the native handle, and may submit behind our back.
     exposed: AtomicBool,
@@ -53,6 +53,7 @@ counted!(
     clReleaseCommandQueue,
     fn expose(&self) -> usize {
         self.exposed.store(true, Relaxed);
+        self.sees_memory.store(false, Relaxed);
         self.native()
     }
 );
@@ -73,8 +74,10 @@ impl Queue {
             id,
             functions: context.functions,
             svm: context.svm.clone(),
+            sees_memory: context.sees_memory.clone(),
             turn: RwLock::new(()),
             submitted: 0.into(),
+            flushed: 0.into(),
             finished: 0.into(),
             exposed: exposed.into(),
             parks: false,
@@ -83,7 +86,7 @@ impl Queue {
     }
 
     /// Runs `enqueue`, which must make an event exactly when the submission has a place for one.
-    #[inline]
+    #[inline(always)]
     pub fn with_submission<T>(
         &self,
         wait: &[&Event],
@@ -94,22 +97,22 @@ impl Queue {
         self.in_turn(wait, want_event, enqueue)
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_turn<T>(
         &self,
         wait: &[&Event],
         want_event: bool,
         enqueue: impl FnOnce(Submission) -> Result<T>,
     ) -> Result<(T, Option<Event>)> {
-        let wait: SmallVec<[_; 8]> = wait.iter().map(|event| event.id.get()).collect();
-        let mut event = ptr::null_mut();
+        let (mut ids, mut event) = (SmallVec::<[_; INLINE_WAITS]>::new(), ptr::null_mut());
+        wait.iter().for_each(|event| ids.push(event.id.get()));
         let result = enqueue(Submission {
             queue: self.id.get(),
             count: wait.len() as u32,
-            wait: if wait.is_empty() { ptr::null() } else { wait.as_ptr() },
+            wait: if wait.is_empty() { ptr::null() } else { ids.as_ptr() },
             event: if want_event { &raw mut event } else { ptr::null_mut() },
         })?;
-        self.submitted.fetch_add(1, Relaxed);
+        self.submitted.fetch_add(1, Release);
         // SAFETY: a new event comes with a reference.
         Ok((result, want_event.then(|| Event { id: unsafe { Id::adopt(event) } })))
     }
@@ -143,81 +146,6 @@ impl Queue {
             cl!(clFlush(id)).map(|()| marker)
         }
     }
-
-    /// # Safety
-    /// The addresses in `command` stay valid until it completes.
-    #[inline]
-    unsafe fn enqueue(&self, command: &Command<OpenCl>, on: Submission) -> Result {
-        use Place::{Address, Buffer};
-        let (usm, svm) = (self.functions, self.svm.as_deref());
-        // SAFETY: the runtime has checked the command, and the caller vouches for its addresses.
-        unsafe {
-            match *command {
-                Command::Launch { kernel, range, arguments } => kernel.with(arguments, svm, |id| {
-                    let (offset, global) = (range.offset.as_ptr(), range.global.as_ptr());
-                    let local = range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr());
-                    enqueue!(
-                        on,
-                        clEnqueueNDRangeKernel(id, range.dimensions, offset, global, local)
-                    )
-                }),
-                Command::HostTask { .. } => {
-                    fail!(ERROR_INVALID_OPERATION, "a host task is more than one command")
-                }
-                Command::Marker | Command::Prefetch { .. } | Command::Advise { .. } => {
-                    enqueue!(on, clEnqueueMarkerWithWaitList())
-                }
-                Command::Barrier => enqueue!(on, clEnqueueBarrierWithWaitList()),
-                Command::Copy { to, from, size } => match (to, from) {
-                    (Address(to), Address(from)) if svm.is_some() => {
-                        enqueue!(on, clEnqueueSVMMemcpy(CL_FALSE, to.cast(), from.cast(), size))
-                    }
-                    (Address(to), Address(from)) => {
-                        enqueue!(
-                            on,
-                            usm.clEnqueueMemcpyINTEL(CL_FALSE, to.cast(), from.cast(), size)
-                        )
-                    }
-                    (Address(to), Buffer(from, at)) => {
-                        enqueue!(
-                            on,
-                            clEnqueueReadBuffer(from.id.get(), CL_FALSE, at, size, to.cast())
-                        )
-                    }
-                    (Buffer(to, at), Address(from)) => {
-                        enqueue!(
-                            on,
-                            clEnqueueWriteBuffer(to.id.get(), CL_FALSE, at, size, from.cast())
-                        )
-                    }
-                    (Buffer(to, to_at), Buffer(from, at)) => {
-                        enqueue!(
-                            on,
-                            clEnqueueCopyBuffer(from.id.get(), to.id.get(), at, to_at, size)
-                        )
-                    }
-                },
-                Command::CopyBox { ref to, ref from, extent } => copy_box(to, from, extent, on),
-                Command::Fill { to, pattern, size } => {
-                    let (bytes, length) = (pattern.as_ptr().cast(), pattern.len());
-                    match to {
-                        Address(to) if svm.is_some() => {
-                            enqueue!(on, clEnqueueSVMMemFill(to.cast(), bytes, length, size))
-                        }
-                        Address(to) => {
-                            enqueue!(on, usm.clEnqueueMemFillINTEL(to.cast(), bytes, length, size))
-                        }
-                        Buffer(to, at) => {
-                            enqueue!(on, clEnqueueFillBuffer(to.id.get(), bytes, length, at, size))
-                        }
-                    }
-                }
-                Command::Unmap { buffer, address } => {
-                    enqueue!(on, clEnqueueUnmapMemObject(buffer.id.get(), address.as_ptr().cast()))
-                }
-            }
-        }
-    }
 }
 
 impl Drop for Queue {
@@ -231,94 +159,10 @@ impl Drop for Queue {
     }
 }
 
-/// # Safety
-/// As for [`Queue::enqueue`].
-unsafe fn copy_box(
-    to: &Pitched<OpenCl>,
-    from: &Pitched<OpenCl>,
-    extent: [usize; 3],
-    on: Submission,
-) -> Result {
-    let origin = |side: &Pitched<OpenCl>| match side.start {
-        Place::Buffer(_, at) => [at % side.row, at % side.slice / side.row, at / side.slice],
-        Place::Address(_) => [0; 3],
-    };
-    let (to_origin, from_origin) = (origin(to), origin(from));
-    let (to_at, from_at, extent) = (to_origin.as_ptr(), from_origin.as_ptr(), extent.as_ptr());
-    // SAFETY: the caller's promise.
-    unsafe {
-        match (to.start, from.start) {
-            (Place::Buffer(a, _), Place::Buffer(b, _)) => enqueue!(
-                on,
-                clEnqueueCopyBufferRect(
-                    b.id.get(),
-                    a.id.get(),
-                    from_at,
-                    to_at,
-                    extent,
-                    from.row,
-                    from.slice,
-                    to.row,
-                    to.slice
-                )
-            ),
-            (Place::Address(host), Place::Buffer(buffer, _)) => enqueue!(
-                on,
-                clEnqueueReadBufferRect(
-                    buffer.id.get(),
-                    CL_FALSE,
-                    from_at,
-                    to_at,
-                    extent,
-                    from.row,
-                    from.slice,
-                    to.row,
-                    to.slice,
-                    host.cast()
-                )
-            ),
-            (Place::Buffer(buffer, _), Place::Address(host)) => enqueue!(
-                on,
-                clEnqueueWriteBufferRect(
-                    buffer.id.get(),
-                    CL_FALSE,
-                    to_at,
-                    from_at,
-                    extent,
-                    to.row,
-                    to.slice,
-                    from.row,
-                    from.slice,
-                    host.cast()
-                )
-            ),
-            _ => fail!(ERROR_UNSUPPORTED_FEATURE, "OpenCL copies no boxes between addresses"),
-        }
-    }
-}
-
 // SAFETY: see `OpenCl`.
 unsafe impl driver::Queue<OpenCl> for Queue {
     fn takes(&self, command: &Command<OpenCl>) -> bool {
-        match command {
-            Command::Fill { to, pattern, .. } => {
-                let (start, length) = match *to {
-                    Place::Buffer(_, offset) => (offset, pattern.len()),
-                    Place::Address(address) => (address.addr(), pattern.len()),
-                };
-                length.is_power_of_two() && length <= MAX_PATTERN && start.is_multiple_of(length)
-            }
-            Command::CopyBox { to, from, .. } => match (to.start, from.start) {
-                (Place::Address(_), Place::Address(_)) => false,
-                // Within one buffer OpenCL takes only one layout.
-                (Place::Buffer(a, _), Place::Buffer(b, _)) if a.native() == b.native() => {
-                    (to.row, to.slice) == (from.row, from.slice)
-                }
-                _ => true,
-            },
-            Command::Prefetch { .. } | Command::Advise { .. } => false,
-            _ => true,
-        }
+        command::is_possible(command)
     }
 
     #[inline]
@@ -360,9 +204,15 @@ unsafe impl driver::Queue<OpenCl> for Queue {
         mapped.ok_or_else(|| error!(ERROR_OUT_OF_RESOURCES, "the buffer could not be mapped"))
     }
 
+    /// Every wait list and every poll asks for this, mostly with nothing new to flush.
     fn flush(&self) -> Result {
-        // SAFETY: the queue is live.
-        unsafe { cl!(clFlush(self.id.get())) }
+        let submitted = self.submitted.load(Acquire);
+        if self.flushed.load(Acquire) < submitted || self.exposed.load(Relaxed) {
+            // SAFETY: the queue is live.
+            unsafe { cl!(clFlush(self.id.get())) }?;
+            self.flushed.fetch_max(submitted, Release);
+        }
+        Ok(())
     }
 
     fn finish(&self) -> Result {
