@@ -1,110 +1,196 @@
 //! The arguments that `urKernelSetArg*` has given each kernel. Adapters keep none.
 //!
-//! A launch shares the list and holds no lock while the adapter runs. Setting an argument writes
-//! in place, and copies the list only if a launch is reading it at that moment.
+//! Each kernel's have a lock and a version. A launch works from its thread's own copy, and takes
+//! the lock only to renew that, so it holds none while the adapter runs.
 
 use std::{
-    collections::BTreeMap,
+    cell::Cell,
     ptr, slice,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use ur_api::{ExpKernelArgProperties, ExpKernelArgType, KernelHandle};
+
+use super::by_address::ByAddress;
 
 /// One kernel's arguments, in the form that a launch takes.
 #[derive(Default)]
-pub(super) struct Arguments {
+struct Arguments {
     /// Sorted by index.
     list: Vec<ExpKernelArgProperties>,
-    /// For each entry of `list`, the bytes that it points at if it is a value.
+    /// For each entry of `list`, the bytes that it points at if it is a value. A copy may have
+    /// spare ones.
     values: Vec<Vec<u8>>,
 }
 
 // SAFETY: the only pointers that are followed lead into `values`, which changes under `&mut` alone.
 unsafe impl Send for Arguments {}
-// SAFETY: as above.
-unsafe impl Sync for Arguments {}
 
 impl Arguments {
-    pub(super) fn list(&self) -> &[ExpKernelArgProperties] {
-        &self.list
+    /// Where the argument of an index is, or else where it belongs.
+    #[inline]
+    fn position(&self, index: u32) -> Result<usize, usize> {
+        match self.list.get(index as usize) {
+            Some(argument) if argument.index == index => Ok(index as usize),
+            _ => self.list.binary_search_by_key(&index, |argument| argument.index),
+        }
     }
 
+    /// Stores an argument at a position that exists.
+    ///
     /// # Safety
-    /// A value must point at `size` bytes.
-    unsafe fn set(&mut self, mut argument: ExpKernelArgProperties) {
-        let found = self.list.binary_search_by_key(&argument.index, |other| other.index);
-        let position = found.unwrap_or_else(|position| {
-            self.list.insert(position, argument);
-            self.values.insert(position, Vec::new());
-            position
-        });
+    /// A value must point at `size` bytes, outside `self`.
+    #[inline]
+    unsafe fn put(&mut self, position: usize, mut argument: ExpKernelArgProperties) {
         if argument.r#type == ExpKernelArgType::VALUE {
             // SAFETY: the caller's promise.
-            let bytes =
-                unsafe { slice::from_raw_parts(argument.value.value.cast(), argument.size) };
-            bytes.clone_into(&mut self.values[position]);
+            unsafe { bytes(&argument) }.clone_into(&mut self.values[position]);
             argument.value.value = self.values[position].as_ptr().cast();
         }
         self.list[position] = argument;
     }
-}
 
-impl Clone for Arguments {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        for &argument in &self.list {
-            // SAFETY: a value points at its bytes in `self`.
-            unsafe { copy.set(argument) };
+    /// Becomes a copy, in the memory that it already has.
+    fn copy_from(&mut self, other: &Self) {
+        self.list.clone_from(&other.list);
+        if self.values.len() < other.list.len() {
+            self.values.resize(other.list.len(), Vec::new());
         }
-        copy
+        for (position, &argument) in other.list.iter().enumerate() {
+            if argument.r#type == ExpKernelArgType::VALUE {
+                // SAFETY: it points at its bytes in `other`.
+                unsafe { self.put(position, argument) };
+            }
+        }
     }
 }
 
-/// Some of the kernels, by address, on a cache line of their own.
-#[repr(align(64))]
-struct Shard(Mutex<BTreeMap<usize, Arc<Arguments>>>);
-
-const SHARD_BITS: u32 = 8;
-static SHARDS: [Shard; 1 << SHARD_BITS] =
-    [const { Shard(Mutex::new(BTreeMap::new())) }; 1 << SHARD_BITS];
-
-/// Until an argument is set, nothing here takes a lock. An application orders the setting before
-/// the launch that needs it, so a relaxed load sees the change.
-static IN_USE: AtomicBool = AtomicBool::new(false);
-
-fn lock(kernel: KernelHandle) -> MutexGuard<'static, BTreeMap<usize, Arc<Arguments>>> {
-    // Fibonacci hashing spreads addresses whatever their stride.
-    let hash = (kernel.0.addr() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    SHARDS[(hash >> (u64::BITS - SHARD_BITS)) as usize].0.lock()
+/// # Safety
+/// The argument is a value, and points at `size` bytes.
+#[inline]
+unsafe fn bytes(argument: &ExpKernelArgProperties) -> &[u8] {
+    // SAFETY: the caller's promise.
+    unsafe { slice::from_raw_parts(argument.value.value.cast(), argument.size) }
 }
+
+/// What is kept for the address of a kernel. An application orders the setting before the launch
+/// that needs it, so a relaxed load sees the new version.
+#[derive(Default)]
+struct Stored {
+    arguments: Mutex<Arguments>,
+    /// Moves on, under the lock, with each change.
+    version: AtomicU64,
+}
+
+impl Stored {
+    #[inline]
+    fn note_change(&self) {
+        self.version.store(self.version.load(Relaxed) + 1, Relaxed);
+    }
+
+    fn clear(&self, locked: &mut Arguments) {
+        *locked = Arguments::default();
+        self.note_change();
+    }
+}
+
+static KERNELS: ByAddress<Stored> = ByAddress::new();
 
 /// Gives a kernel an argument, in the place of any with the same index.
 ///
 /// # Safety
 /// A value must point at `size` bytes.
 pub(super) unsafe fn set(kernel: KernelHandle, argument: ExpKernelArgProperties) {
-    if !IN_USE.load(Relaxed) {
-        IN_USE.store(true, Relaxed);
-    }
+    let stored = KERNELS.get_or_default(kernel.0.addr());
+    let mut arguments = stored.arguments.lock();
+    let position = arguments.position(argument.index).unwrap_or_else(|position| {
+        arguments.list.insert(position, argument);
+        arguments.values.insert(position, Vec::new());
+        position
+    });
     // SAFETY: the caller's promise.
-    unsafe { Arc::make_mut(lock(kernel).entry(kernel.0.addr()).or_default()).set(argument) };
+    unsafe { arguments.put(position, argument) };
+    stored.note_change();
 }
 
-/// A kernel's arguments as they are now, if it has any.
-#[inline]
-pub(super) fn of(kernel: KernelHandle) -> Option<Arc<Arguments>> {
-    IN_USE.load(Relaxed).then(|| lock(kernel).get(&kernel.0.addr()).cloned())?
+/// Likewise, but only in the place of one that has passed all the checks that this one would get:
+/// one of the same type and size, and no handle. Tells whether there was such.
+///
+/// # Safety
+/// As for [`set`].
+#[inline(always)]
+pub(super) unsafe fn set_again(kernel: KernelHandle, new: ExpKernelArgProperties) -> bool {
+    let Some(stored) = KERNELS.get(kernel.0.addr()) else { return false };
+    let arguments = &mut *stored.arguments.lock();
+    let Ok(position) = arguments.position(new.index) else { return false };
+    let old = &mut arguments.list[position];
+    if (old.r#type, old.size) != (new.r#type, new.size) {
+        return false;
+    }
+    // SAFETY: the type says which member of the union is there, and the caller vouches for a value.
+    unsafe {
+        match new.r#type {
+            ExpKernelArgType::VALUE if arguments.values[position] != bytes(&new) => {
+                arguments.put(position, new)
+            }
+            ExpKernelArgType::POINTER if old.value.pointer != new.value.pointer => {
+                old.value.pointer = new.value.pointer
+            }
+            ExpKernelArgType::VALUE | ExpKernelArgType::POINTER | ExpKernelArgType::LOCAL => {
+                return true;
+            }
+            _ => return false,
+        }
+    }
+    stored.note_change();
+    true
+}
+
+/// The arguments of the kernel that a thread used last.
+#[derive(Default)]
+struct Snapshot {
+    kernel: usize,
+    version: u64,
+    arguments: Arguments,
+}
+
+thread_local! {
+    /// Empty while it is in use, since a callback may launch from inside a launch.
+    static SNAPSHOT: Cell<Option<Box<Snapshot>>> = const { Cell::new(None) };
+}
+
+/// Runs `work` with a kernel's arguments as they are now.
+#[inline(always)]
+pub(super) fn with<T>(
+    kernel: KernelHandle,
+    work: impl FnOnce(&[ExpKernelArgProperties]) -> T,
+) -> T {
+    let snapshot = KERNELS.get(kernel.0.addr()).map(|stored| Snapshot::take(kernel, stored));
+    let result = work(snapshot.as_ref().map_or(&[], |snapshot| &snapshot.arguments.list));
+    if snapshot.is_some() {
+        // A thread that is exiting keeps none.
+        let _ = SNAPSHOT.try_with(|own| own.set(snapshot));
+    }
+    result
+}
+
+impl Snapshot {
+    fn take(kernel: KernelHandle, stored: &Stored) -> Box<Self> {
+        let mut own = SNAPSHOT.try_with(Cell::take).ok().flatten().unwrap_or_default();
+        if (own.kernel, own.version) != (kernel.0.addr(), stored.version.load(Relaxed)) {
+            let arguments = stored.arguments.lock();
+            own.arguments.copy_from(&arguments);
+            (own.kernel, own.version) = (kernel.0.addr(), stored.version.load(Relaxed));
+        }
+        own
+    }
 }
 
 /// Drops a kernel's arguments.
 pub(super) fn forget(kernel: KernelHandle) {
-    if IN_USE.load(Relaxed) {
-        lock(kernel).remove(&kernel.0.addr());
+    if let Some(stored) = KERNELS.get(kernel.0.addr()) {
+        stored.clear(&mut stored.arguments.lock());
     }
 }
 
@@ -114,13 +200,13 @@ pub(super) fn release<T>(
     is_last: impl FnOnce() -> bool,
     release: impl FnOnce() -> T,
 ) -> T {
-    if IN_USE.load(Relaxed) {
-        let mut shard = lock(kernel);
-        if shard.contains_key(&kernel.0.addr()) && !is_last() {
+    if let Some(stored) = KERNELS.get(kernel.0.addr()) {
+        let mut arguments = stored.arguments.lock();
+        if !arguments.list.is_empty() && !is_last() {
             // Still locked, or two releases at once could each see the other's reference.
             return release();
         }
-        shard.remove(&kernel.0.addr());
+        stored.clear(&mut arguments);
     }
     release()
 }
@@ -136,32 +222,62 @@ mod tests {
 
     use super::*;
 
-    fn set_number(kernel: KernelHandle, number: u64) {
-        let value = ExpKernelArgValue { value: (&raw const number).cast() };
-        // SAFETY: the value has eight bytes.
-        unsafe { set(kernel, ExpKernelArgProperties { size: 8, value, ..Default::default() }) };
+    fn kernel(address: usize) -> KernelHandle {
+        KernelHandle(ptr::without_provenance_mut(address))
     }
 
-    fn number(arguments: &Arguments) -> u64 {
-        // SAFETY: `set_number` stored eight bytes.
-        unsafe { arguments.list()[0].value.value.cast::<u64>().read_unaligned() }
+    fn argument(bytes: &[u8]) -> ExpKernelArgProperties {
+        let value = ExpKernelArgValue { value: bytes.as_ptr().cast() };
+        ExpKernelArgProperties { size: bytes.len(), value, ..Default::default() }
+    }
+
+    fn set_byte(kernel: KernelHandle, byte: u8) {
+        // SAFETY: the value has its size.
+        unsafe { set(kernel, argument(&[byte])) };
+    }
+
+    fn first_byte(list: &[ExpKernelArgProperties]) -> Option<u8> {
+        // SAFETY: these tests store only values.
+        list.first().map(|argument| unsafe { bytes(argument) }[0])
     }
 
     #[test]
     fn a_launch_keeps_the_arguments_that_it_started_with() {
-        let kernel = KernelHandle(ptr::without_provenance_mut(0x1000));
-        set_number(kernel, 1);
-        let launch = of(kernel).unwrap();
-        set_number(kernel, 2);
-        assert_eq!((number(&launch), number(&of(kernel).unwrap())), (1, 2));
+        let kernel = kernel(0x1000);
+        set_byte(kernel, 1);
+        with(kernel, |launch| {
+            set_byte(kernel, 2);
+            assert_eq!([with(kernel, first_byte), first_byte(launch)], [Some(2), Some(1)]);
+        });
+        assert_eq!(with(kernel, first_byte), Some(2));
     }
 
     #[test]
     fn arguments_go_with_the_last_reference_and_no_sooner() {
-        let kernel = KernelHandle(ptr::without_provenance_mut(0x2000));
-        set_number(kernel, 1);
+        let kernel = kernel(0x2000);
+        set_byte(kernel, 1);
         release(kernel, || false, || ());
-        assert!(of(kernel).is_some());
-        release(kernel, || true, || assert!(of(kernel).is_none()));
+        assert_eq!(with(kernel, first_byte), Some(1));
+        release(kernel, || true, || assert_eq!(with(kernel, first_byte), None));
+    }
+
+    #[test]
+    fn only_an_argument_like_the_last_goes_unchecked() {
+        let kernel = kernel(0x3000);
+        // SAFETY: the value has its size.
+        let again = |bytes: &[u8]| unsafe { set_again(kernel, argument(bytes)) };
+        assert!(!again(&[1]));
+        set_byte(kernel, 1);
+        assert_eq!((again(&[2, 2]), with(kernel, first_byte)), (false, Some(1)));
+        assert_eq!((again(&[3]), with(kernel, first_byte)), (true, Some(3)));
+    }
+
+    #[test]
+    fn a_launch_with_unchanged_arguments_takes_no_lock() {
+        let kernel = kernel(0x4000);
+        set_byte(kernel, 1);
+        with(kernel, first_byte);
+        let _locked = KERNELS.get_or_default(kernel.0.addr()).arguments.lock();
+        assert_eq!(with(kernel, first_byte), Some(1));
     }
 }

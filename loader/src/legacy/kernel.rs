@@ -13,6 +13,7 @@ use crate::{
 const MAX_VALUE_SIZE: usize = 1 << 20;
 
 /// Checks an argument and stores it. A refused one leaves the kernel as it was.
+#[inline(always)]
 unsafe fn set(
     hKernel: KernelHandle,
     index: u32,
@@ -22,6 +23,18 @@ unsafe fn set(
 ) -> Result {
     let argument = ExpKernelArgProperties { r#type, index, size, value, ..Default::default() };
     // SAFETY: the caller passes a kernel, and a `value` that fits `type` and `size`.
+    unsafe {
+        if arguments::set_again(hKernel, argument) {
+            return Ok(());
+        }
+        check_and_set(hKernel, argument)
+    }
+}
+
+#[inline(never)]
+unsafe fn check_and_set(hKernel: KernelHandle, argument: ExpKernelArgProperties) -> Result {
+    let ExpKernelArgProperties { r#type, index, size, .. } = argument;
+    // SAFETY: as in `set`.
     unsafe {
         let tables = tables_of("hKernel", hKernel)?;
         match Adapter::with_tables(tables).and_then(|adapter| adapter.entry) {
@@ -48,6 +61,7 @@ unsafe fn check_index(kernel: KernelHandle, index: u32) -> Result {
     }
 }
 
+#[inline]
 pub(crate) unsafe fn urKernelSetArgValue(
     hKernel: KernelHandle,
     index: u32,
@@ -73,6 +87,7 @@ pub(crate) unsafe fn urKernelSetArgLocal(
     unsafe { set(hKernel, index, ExpKernelArgType::LOCAL, size, Default::default()) }
 }
 
+#[inline]
 pub(crate) unsafe fn urKernelSetArgPointer(
     hKernel: KernelHandle,
     index: u32,

@@ -8,6 +8,10 @@ use ur_api::*;
 use super::arguments::{self, raw};
 use crate::{dispatch, error::Result};
 
+/// Up to this many arguments need no heap.
+const INLINE_ARGUMENTS: usize = 128;
+
+#[inline]
 pub(crate) unsafe fn urEnqueueKernelLaunch(
     queue: QueueHandle,
     kernel: KernelHandle,
@@ -54,33 +58,41 @@ pub(crate) unsafe fn urEnqueueKernelLaunchWithArgsExp(
     event: *mut EventHandle,
 ) -> Result {
     // SAFETY: the caller keeps the entry point's contract, and each list outlives the launch.
-    let launch = |(count, args)| unsafe {
+    let launch = move |(count, args)| unsafe {
         dispatch::urEnqueueKernelLaunchWithArgsExp(
             queue, kernel, dimensions, offset, global, local, count, args, properties, wait_count,
             waits, event,
         )
     };
-    match arguments::of(kernel) {
-        Some(stored) if count == 0 => launch(raw(stored.list())),
-        Some(stored) if !args.is_null() => {
-            // SAFETY: the caller passes `count` arguments.
-            let given = unsafe { slice::from_raw_parts(args, count as usize) };
-            let is_given = |index| given.iter().any(|argument| argument.index == index);
-            let mut merged: SmallVec<[_; 32]> = stored
-                .list()
-                .iter()
-                .filter(|argument| !is_given(argument.index))
-                .copied()
-                .collect();
-            if merged.is_empty() {
-                return launch((count, args));
-            }
-            merged.extend_from_slice(given);
-            merged.sort_unstable_by_key(|argument| argument.index);
-            launch(raw(&merged))
+    arguments::with(kernel, |stored| {
+        if stored.is_empty() || count == 0 || args.is_null() {
+            return launch(if count == 0 && !stored.is_empty() {
+                raw(stored)
+            } else {
+                (count, args)
+            });
         }
-        _ => launch((count, args)),
+        // SAFETY: the caller passes `count` arguments.
+        with_both(stored, unsafe { slice::from_raw_parts(args, count as usize) }, launch)
+    })
+}
+
+/// Launches with the `given` arguments, and the `stored` ones of other indices.
+#[inline(never)]
+fn with_both(
+    stored: &[ExpKernelArgProperties],
+    given: &[ExpKernelArgProperties],
+    launch: impl FnOnce((u32, *const ExpKernelArgProperties)) -> Result,
+) -> Result {
+    let is_given = |index| given.iter().any(|argument| argument.index == index);
+    let mut merged = SmallVec::<[_; INLINE_ARGUMENTS]>::new();
+    merged.extend(stored.iter().filter(|argument| !is_given(argument.index)).copied());
+    if merged.is_empty() {
+        return launch(raw(given));
     }
+    merged.extend_from_slice(given);
+    merged.sort_unstable_by_key(|argument| argument.index);
+    launch(raw(&merged))
 }
 
 pub(crate) unsafe fn urCommandBufferAppendKernelLaunchExp(
@@ -100,10 +112,9 @@ pub(crate) unsafe fn urCommandBufferAppendKernelLaunchExp(
     event: *mut EventHandle,
     command: *mut ExpCommandBufferCommandHandle,
 ) -> Result {
-    let stored = arguments::of(kernel);
-    let (count, args) = raw(stored.as_ref().map_or(&[], |stored| stored.list()));
     // SAFETY: the caller keeps the entry point's contract, and `stored` outlives the call.
-    unsafe {
+    arguments::with(kernel, |stored| unsafe {
+        let (count, args) = raw(stored);
         dispatch::urCommandBufferAppendKernelLaunchWithArgsExp(
             buffer,
             kernel,
@@ -123,7 +134,7 @@ pub(crate) unsafe fn urCommandBufferAppendKernelLaunchExp(
             event,
             command,
         )
-    }
+    })
 }
 
 pub(crate) unsafe fn urKernelGetSuggestedLocalWorkSize(
@@ -136,11 +147,13 @@ pub(crate) unsafe fn urKernelGetSuggestedLocalWorkSize(
 ) -> Result {
     // SAFETY: the caller keeps the entry point's contract, and `stored` outlives the call.
     unsafe {
-        let with_arguments = arguments::of(kernel).map(|stored| {
-            let (count, args) = raw(stored.list());
-            dispatch::urKernelGetSuggestedLocalWorkSizeWithArgs(
-                kernel, queue, dimensions, offset, global, count, args, local,
-            )
+        let with_arguments = arguments::with(kernel, |stored| {
+            let (count, args) = raw(stored);
+            (count != 0).then(|| {
+                dispatch::urKernelGetSuggestedLocalWorkSizeWithArgs(
+                    kernel, queue, dimensions, offset, global, count, args, local,
+                )
+            })
         });
         match with_arguments {
             None | Some(Err(Status::ERROR_UNSUPPORTED_FEATURE)) => {
