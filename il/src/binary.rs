@@ -1,5 +1,5 @@
 //! Device binaries, and the container that keeps one together with what is known about it.
-//! Users store containers, so the layout (docs/device-code.md) changes only with a new version.
+//! Users store containers, so the layout (il/README.md) changes only with a new version.
 
 use crate::error::{Result, Subject, bail, ensure};
 use crate::{Error, ImageKind, Interface, Param, Signature, SpecConstant};

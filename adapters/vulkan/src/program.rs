@@ -1,5 +1,5 @@
 //! Programs. Compiling checks a shader against the device, and building makes its pipelines.
-//! docs/device-code.md has the layout of a binary.
+//! il/README.md has the layout of a binary.
 
 use std::{collections::HashSet, ffi::CStr, ptr::NonNull, sync::Arc};
 

@@ -1,4 +1,4 @@
-//! Compute shaders as kernels. docs/device-code.md gives the mapping.
+//! Compute shaders as kernels. adapters/vulkan/README.md gives the mapping.
 //!
 //! A Vulkan adapter needs nothing but a [`Shader`], whatever produced it.
 
