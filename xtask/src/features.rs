@@ -1,4 +1,4 @@
-//! `cargo xtask features`: the tables of `docs/features.md`, from the suite's reports.
+//! `cargo xtask features`: the table of features in `docs/adapters.md`, from the suite's reports.
 //!
 //! A rig's column comes from its last run here. A column of real hardware comes from the report that
 //! is kept in `cts/hardware`, cut down to the verdicts.
@@ -12,13 +12,16 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use unirt_kits::Rig;
 
-use crate::workspace;
+use crate::entry_points;
+use crate::workspace::{self, files_in};
 
-const PAGE: &str = "docs/features.md";
+const PAGE: &str = "docs/adapters.md";
 const HARDWARE: &str = "cts/hardware";
 
 /// What follows this line of the page is generated.
 const MARK: &str = "<!-- cargo xtask features writes the rest. -->\n";
+
+const NAMES_IN_A_LINE: usize = 3;
 
 /// Each feature, with a test that passes only where it works. The rest of that test's module must
 /// not fail.
@@ -28,9 +31,9 @@ const FEATURES: &[(&str, &str)] = &[
     ("Peer access", "peer::kernels_reach_a_peer_while_access_is_on"),
     ("Device globals", "program_symbols::a_variable_is_shared_by_host_and_kernels"),
     ("Command buffers", "command_buffer::runs_at_each_replay_and_not_before"),
-    ("Their commands' events", "command_buffer::a_command_waits_for_an_event"),
+    ("Events inside them", "command_buffer::a_command_waits_for_an_event"),
     (
-        "Their kernel updates",
+        "Updates of their kernels",
         "command_buffer_update::changes_the_kernel_to_an_alternative_and_back",
     ),
     ("Queue capture", "capture::commands_run_at_each_launch_and_not_before"),
@@ -39,7 +42,7 @@ const FEATURES: &[(&str, &str)] = &[
     ("Reusable events", "reusable_event::orders_two_queues_round_after_round"),
     ("Timestamps", "profiling::timestamps_enclose_the_work_between_them"),
     ("Cooperative launches", "cooperative::work_groups_can_wait_for_each_other"),
-    ("Scratch memory for vendors' images", "cooperative::scratch_memory_counts_as_local_memory"),
+    ("Scratch memory for vendors' binaries", "cooperative::scratch_memory_counts_as_local_memory"),
     ("USM pools", "pool::freed_memory_is_used_again"),
     (
         "Stream-ordered allocation",
@@ -57,14 +60,14 @@ const FEATURES: &[(&str, &str)] = &[
 /// The results on one device.
 struct Column {
     adapter: String,
-    /// Its heading.
+    /// Its device and driver, or its rig.
     driver: String,
     /// Each test's verdict.
     verdicts: BTreeMap<String, String>,
 }
 
 impl Column {
-    /// The first device of a report of `unirt-cts --json`, which is headed by its name.
+    /// The first device of a report of `unirt-cts --json`, under the device's own name.
     fn of_report(path: &Path) -> Result<Self> {
         let report = read_json(path)?;
         let device = &report["devices"][0];
@@ -106,81 +109,43 @@ fn text(value: &Value) -> Result<String> {
     value.as_str().map(String::from).context("the report lacks a field")
 }
 
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        files.extend(if path.is_dir() { files_in(&path)? } else { vec![path] });
-    }
-    files.sort();
-    Ok(files)
-}
-
-fn table(page: &mut String, title: &str, columns: &[Column]) -> Result<()> {
-    let row = |first: &str, cell: &dyn Fn(&Column) -> String| {
-        format!("| {first} | {} |\n", Vec::from_iter(columns.iter().map(cell)).join(" | "))
+/// Each column comes with the kind of driver that it was tested on.
+fn table(columns: &[(&str, Column)]) -> String {
+    let row = |first: &str, cell: &dyn Fn(&str, &Column) -> String| {
+        let cells = Vec::from_iter(columns.iter().map(|(kind, column)| cell(kind, column)));
+        format!("| {first} | {} |\n", cells.join(" | "))
     };
-    write!(page, "\n## {title}\n\n")?;
-    *page += &row("", &|it| format!("`{}` on {}", it.adapter, it.driver.replace('|', "\\|")));
-    writeln!(page, "|{}", "---|".repeat(columns.len() + 1))?;
-    page.extend(FEATURES.iter().map(|(name, test)| row(name, &|it| it.cell(test).into())));
-    Ok(())
-}
-
-/// The entry points that have no function in the runtime or the loader, or one that ends by refusing.
-fn unsupported_entry_points() -> Result<Vec<String>> {
-    let root = workspace::root();
-    let mut code = String::new();
-    for folder in ["runtime/src", "loader/src"] {
-        // The forms of older releases are only converted, and passed on.
-        let is_current = |file: &PathBuf| !file.starts_with(root.join("loader/src/legacy"));
-        for file in files_in(&root.join(folder))?.into_iter().filter(is_current) {
-            code += &fs::read_to_string(file)?;
-        }
-    }
-    let works = |name: &str| {
-        // A macro makes some functions, each from a row that starts with the name.
-        if ["(", ":"].iter().any(|next| code.contains(&format!("    {name}{next}"))) {
-            return true;
-        }
-        let starts = ["(", "<"].map(|next| format!("fn {name}{next}"));
-        let mut bodies = starts.iter().flat_map(|start| code.split(start).skip(1));
-        bodies.any(|rest| {
-            let body = rest.split("\n    }\n").next().unwrap_or_default();
-            !body.contains("\n        fail!(ERROR_UNSUPPORTED_FEATURE")
-        })
-    };
-    let list = fs::read_to_string(root.join("ur-api/src/entry_points.rs"))?;
-    let names = list.lines().filter_map(|line| Some(line.trim_start().split_once('(')?.0));
-    let mut names = Vec::from_iter(names.filter(|it| it.starts_with("ur")).map(String::from));
-    names.retain(|name| !works(name));
-    names.sort();
-    Ok(names)
+    let mut table = row("Adapter", &|_, it| format!("`{}`", it.adapter));
+    table += &format!("|{}\n", "---|".repeat(columns.len() + 1));
+    table += &row("**Tested on**", &|kind, _| format!("**{kind}**"));
+    table += &row("Device or test rig", &|_, it| it.driver.replace('|', "\\|"));
+    table.extend(FEATURES.iter().map(|(name, test)| row(name, &|_, it| it.cell(test).into())));
+    table
 }
 
 /// The page as it is, and as it should be.
 fn pages() -> Result<[String; 2]> {
     let old = fs::read_to_string(workspace::root().join(PAGE))?;
-    let mut page = format!("{}{MARK}", old.split(MARK).next().unwrap_or_default());
-    let kept = files_in(&workspace::root().join(HARDWARE))?;
-    let kept = kept.iter().map(|path| Column::of_kept(path)).collect::<Result<Vec<_>>>()?;
-    table(&mut page, "Real hardware", &kept)?;
-    for (title, is_simulated) in [("Real CPU drivers", false), ("Simulated drivers", true)] {
-        let mut columns = Vec::new();
+    let mut columns = Vec::new();
+    for kept in files_in(&workspace::root().join(HARDWARE))? {
+        columns.push(("Real hardware", Column::of_kept(&kept)?));
+    }
+    for (kind, is_simulated) in [("Real CPU driver", false), ("Simulated driver", true)] {
         for rig in Rig::ALL.iter().filter(|rig| rig.is_simulated() == is_simulated) {
             let report = workspace::target_folder()?.join(format!("cts/{rig}-shared.json"));
             let column = Column::of_report(&report).context("run `cargo xtask test cts` first")?;
             for (_, test) in FEATURES {
                 ensure!(column.verdicts.contains_key(*test), "the suite has no test {test}");
             }
-            columns.push(Column { driver: format!("the rig `{rig}`"), ..column });
+            columns.push((kind, Column { driver: format!("`{rig}`"), ..column }));
         }
-        table(&mut page, title, &columns)?;
     }
-    page += "\n## Entry points that no adapter supports\n\n";
-    for name in unsupported_entry_points()? {
-        writeln!(page, "- `{name}`")?;
-    }
+    let start = old.split(MARK).next().unwrap_or_default();
+    let mut page = format!("{start}{MARK}\n{}", table(&columns));
+    page += "\nNo adapter supports these entry points:\n\n";
+    let names = Vec::from_iter(entry_points::unsupported()?.iter().map(|it| format!("`{it}`")));
+    let lines = Vec::from_iter(names.chunks(NAMES_IN_A_LINE).map(|line| line.join(", ")));
+    writeln!(page, "{}.", lines.join(",\n"))?;
     Ok([old, page])
 }
 
@@ -223,26 +188,5 @@ mod tests {
         let column = Column { adapter: String::new(), driver: String::new(), verdicts };
         let cells = ["a::one", "a::two", "a::three", "a::new", "ab::one"].map(|it| column.cell(it));
         assert_eq!(cells, ["Yes", "No", "Not run", "Not run", "Fails"]);
-    }
-
-    #[test]
-    fn an_entry_point_that_is_missing_or_only_refuses_is_unsupported() {
-        let names = unsupported_entry_points().unwrap();
-        let is_listed = |name: &str| names.iter().any(|other| other == name);
-        for name in [
-            "urEnqueueReadHostPipe",
-            "urKernelSetSpecializationConstants",
-            "urBindlessImagesImageCopyExp",
-        ] {
-            assert!(is_listed(name), "{name}");
-        }
-        for name in [
-            "urQueueCreate",
-            "urLoaderInit",
-            "urEnqueueUSMHostAllocExp",
-            "urCommandBufferAppendUSMFillExp",
-        ] {
-            assert!(!is_listed(name), "{name}");
-        }
     }
 }

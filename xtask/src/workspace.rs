@@ -1,8 +1,8 @@
 //! Where the checkout and its build products are.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,6 +10,23 @@ use anyhow::{Context, Result, ensure};
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
     xtask.parent().unwrap_or(xtask)
+}
+
+/// The files under `folder` in order, without hidden ones and cargo's target folders.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if entry.file_name().as_encoded_bytes().starts_with(b".")
+            || path.join("CACHEDIR.TAG").exists()
+        {
+            continue;
+        }
+        files.extend(if entry.file_type()?.is_dir() { files_in(&path)? } else { vec![path] });
+    }
+    files.sort();
+    Ok(files)
 }
 
 /// The cargo that started us, about to run `arguments` in the root of the checkout.
