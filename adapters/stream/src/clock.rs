@@ -13,7 +13,8 @@ use unirt_runtime::{Result, host, ur_api::QueueFlags};
 
 use crate::{
     Device,
-    stream::{Mark, Pool, Stream},
+    mark::{Mark, Pool},
+    stream::Stream,
 };
 
 /// An anchor serves new commands for this long.

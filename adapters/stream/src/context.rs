@@ -14,10 +14,8 @@ use unirt_runtime::{
 use unirt_system::descriptors::Loan;
 
 use crate::{
-    Device, Event, Handle, Kernel, Module, Ordinal, Platform, Queue, Vendor,
-    clock::Clock,
-    gates::Gates,
-    stream::{Pool, Stream},
+    Device, Event, Handle, Kernel, Module, Ordinal, Platform, Queue, Vendor, clock::Clock,
+    gates::Gates, mark::Pool, stream::Stream,
 };
 
 /// Some devices.
@@ -31,18 +29,15 @@ pub struct Context {
 /// What a context's queues on one device share.
 #[derive(Clone)]
 pub(crate) struct Supplies {
-    pub pool: Arc<Pool>,
     pub clock: Arc<Clock>,
     pub gates: Arc<Gates>,
 }
 
 impl Context {
     fn of(devices: &[Device]) -> Self {
-        let supplies = devices.iter().map(|device| Supplies {
-            pool: Pool::new(device, false),
-            clock: Clock::of(device),
-            gates: Gates::new(device),
-        });
+        let supplies = devices
+            .iter()
+            .map(|device| Supplies { clock: Clock::of(device), gates: Gates::new(device) });
         Self { devices: devices.into(), supplies: supplies.collect(), loans: Mutex::default() }
     }
 
@@ -117,7 +112,7 @@ unsafe impl<D: Vendor> Interop<D> for Context {
 
     unsafe fn import_event(&self, event: Import) -> Result<(Event, Command)> {
         // SAFETY: the caller's promise.
-        Ok((unsafe { Event::import(&self.supplies[0].pool, event) }, Command::EVENTS_WAIT))
+        Ok((unsafe { Event::import(&Pool::new(self.first(), false), event) }, Command::EVENTS_WAIT))
     }
 
     unsafe fn import_module(&self, module: Import) -> Result<(Module, Vec<NativeHandle>)> {

@@ -15,20 +15,20 @@ use unirt_runtime::{
 use crate::{
     clock::{Anchor, Clock},
     gates::Gates,
-    stream::{Mark, Pool, Position, Stream},
+    mark::{Mark, Pool},
+    stream::{Position, Stream},
 };
 
 /// The completion of one command.
 #[derive(Clone)]
-pub struct Event(Arc<Completion>);
-
-struct Completion {
+pub struct Event {
     end: End,
     /// Unknown for the application's own event, and for a signal.
     position: Option<Position>,
     start: Option<Start>,
 }
 
+#[derive(Clone)]
 enum End {
     Mark(Mark),
     /// Of a shared event. The driver knows nothing of it, so it holds no stream up until one follows it.
@@ -36,6 +36,7 @@ enum End {
 }
 
 /// The start of a command on a profiling queue.
+#[derive(Clone)]
 pub(crate) struct Start {
     anchor: Arc<Anchor>,
     submitted: u64,
@@ -51,7 +52,7 @@ impl Start {
 
 impl Event {
     pub(crate) fn new(end: Mark, position: Position, start: Option<Start>) -> Self {
-        Self(Arc::new(Completion { end: End::Mark(end), position: Some(position), start }))
+        Self { end: End::Mark(end), position: Some(position), start }
     }
 
     /// # Safety
@@ -59,31 +60,31 @@ impl Event {
     pub(crate) unsafe fn import(pool: &Arc<Pool>, event: Import) -> Self {
         // SAFETY: the caller's promise.
         let end = End::Mark(unsafe { Mark::import(pool, event) });
-        Self(Arc::new(Completion { end, position: None, start: None }))
+        Self { end, position: None, start: None }
     }
 
     pub(crate) fn of_signal(signal: Signal) -> Self {
-        Self(Arc::new(Completion { end: End::Signal(signal), position: None, start: None }))
+        Self { end: End::Signal(signal), position: None, start: None }
     }
 
     /// Holds a stream's later work back until the event. The stream's device is current.
     #[inline]
     pub(crate) fn hold(&self, stream: &Stream, gates: &Gates) -> Result {
-        match &self.0.end {
+        match &self.end {
             End::Mark(mark) => stream.follow(mark),
             End::Signal(signal) => gates.hold(stream, signal.clone()),
         }
     }
 
     fn is_done(&self) -> Result<bool> {
-        match &self.0.end {
+        match &self.end {
             End::Mark(mark) => mark.is_done(),
             End::Signal(signal) => signal.is_over(),
         }
     }
 
     pub(crate) fn position(&self) -> Option<Position> {
-        self.0.position
+        self.position
     }
 }
 
@@ -99,14 +100,14 @@ impl Watched for Event {
 
 impl Native for Event {
     fn native(&self) -> NativeHandle {
-        match &self.0.end {
-            End::Mark(mark) => mark.handle,
-            End::Signal(_) => Arc::as_ptr(&self.0).addr(),
+        match &self.end {
+            End::Mark(mark) => mark.handle(),
+            End::Signal(_) => std::ptr::from_ref(self).addr(),
         }
     }
 
     fn expose(&self) -> NativeHandle {
-        match &self.0.end {
+        match &self.end {
             End::Mark(mark) => mark.expose(),
             End::Signal(_) => 0,
         }
@@ -116,7 +117,7 @@ impl Native for Event {
 // SAFETY: see `stream_adapter!`.
 unsafe impl driver::Event for Event {
     fn status(&self) -> Result<EventStatus> {
-        Ok(match &self.0.start {
+        Ok(match &self.start {
             _ if self.is_done()? => EventStatus::COMPLETE,
             Some(start) if start.mark.is_done()? => EventStatus::RUNNING,
             _ => EventStatus::SUBMITTED,
@@ -124,14 +125,14 @@ unsafe impl driver::Event for Event {
     }
 
     fn wait(&self) -> Result {
-        match &self.0.end {
+        match &self.end {
             End::Mark(mark) => mark.finish(),
             End::Signal(signal) => signal.wait(),
         }
     }
 
     fn time(&self, moment: ProfilingInfo) -> Result<u64> {
-        let (Some(start), End::Mark(end)) = (&self.0.start, &self.0.end) else {
+        let (Some(start), End::Mark(end)) = (&self.start, &self.end) else {
             fail!(ERROR_PROFILING_INFO_NOT_AVAILABLE, "the event's queue does not profile")
         };
         let is_early = [ProfilingInfo::COMMAND_QUEUED, ProfilingInfo::COMMAND_SUBMIT];

@@ -10,7 +10,7 @@ use std::{
 use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
-    driver::{Argument, Range},
+    driver::{Argument, INLINE_ARGUMENTS, Range},
     support::grid,
 };
 use unirt_translate::gpu::{self as abi, LOCAL_ALIGN, MAX_BLOCK};
@@ -20,9 +20,6 @@ use crate::{
     command::Sink,
     kernel::{Convention, Function},
 };
-
-/// Up to this many parameters of a native kernel need no heap.
-const INLINE_PARAMETERS: usize = 32;
 
 /// How a range falls into work-groups.
 struct Plan {
@@ -269,7 +266,7 @@ impl Function {
         );
 
         let mut locals = Locals(range.scratch as u64);
-        let mut passed = SmallVec::<[_; INLINE_PARAMETERS]>::new();
+        let mut passed = SmallVec::<[_; INLINE_ARGUMENTS]>::new();
         for argument @ (index, _) in arguments.iter().enumerate() {
             let size = sizes.and_then(|sizes| sizes.get(index).copied());
             // An array's size is a multiple of what its elements are aligned to.
@@ -279,7 +276,7 @@ impl Function {
         let offset = range.offset.map(|side| side as u32);
         let addresses = passed.iter().map(|it| it.bytes().as_ptr().cast::<c_void>());
         let addresses = addresses.chain([offset.as_ptr().cast()]).map(<*const _>::cast_mut);
-        let mut addresses = SmallVec::<[_; INLINE_PARAMETERS + 1]>::from_iter(addresses);
+        let mut addresses = SmallVec::<[_; INLINE_ARGUMENTS + 1]>::from_iter(addresses);
 
         let [grid, group] = [groups, group].map(|sides| sides.map(|side| side as u32));
         let (function, local_memory) = (variant.unwrap_or(self.handle), self.reserve(locals)?);

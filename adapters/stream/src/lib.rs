@@ -19,6 +19,7 @@ mod gates;
 mod graph;
 mod kernel;
 mod launch;
+mod mark;
 mod memory;
 mod platform;
 mod program;

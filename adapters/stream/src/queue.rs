@@ -24,8 +24,9 @@ use crate::{
     event::Start,
     gates::Gates,
     graph::{Draft, Graph},
+    mark::Pool,
     shared_event::{SharedEvent, Watches},
-    stream::{Pool, Stream},
+    stream::Stream,
     transfer,
 };
 
@@ -53,6 +54,7 @@ pub struct Queue {
     /// Whether there has been a barrier. Held while one is passed on, or a stream is made.
     barred: Mutex<bool>,
     flags: QueueFlags,
+    /// Its own, so that threads with a queue each share no lock.
     pool: Arc<Pool>,
     gates: Arc<Gates>,
     pub(crate) watches: Watches,
@@ -62,7 +64,8 @@ pub struct Queue {
 
 impl Queue {
     pub(crate) fn new(first: Stream, flags: QueueFlags, supplies: Supplies) -> Self {
-        let Supplies { pool, clock, gates } = supplies;
+        let Supplies { clock, gates } = supplies;
+        let pool = Pool::new(first.gpu, false);
         let has_others = flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)
             && !flags.contains(QueueFlags::USE_DEFAULT_STREAM);
         Self {
