@@ -80,14 +80,13 @@ impl Install {
 
     /// The library of the adapter called `name`.
     pub fn adapter(&self, name: &str) -> Result<PathBuf> {
-        let installed = self.adapters()?;
+        let library = self.layout.adapter(name);
+        if ADAPTERS.contains(&name) && library.is_file() {
+            return Ok(library);
+        }
+        let installed = self.adapters()?.join(", ");
         let fault = if ADAPTERS.contains(&name) { "is not installed" } else { "does not exist" };
-        ensure!(
-            installed.contains(&name),
-            "the adapter {name:?} {fault}. The installed adapters are: {}",
-            installed.join(", ")
-        );
-        Ok(self.layout.adapter(name))
+        bail!("the adapter {name:?} {fault}. The installed adapters are: {installed}")
     }
 
     /// Makes `command` load just these adapters, under Intel's loader or ours.

@@ -21,24 +21,22 @@ const SECTION_LIMIT: u64 = 1 << 16;
 /// If the file cannot be read, or is an ELF file that was cut short.
 pub fn section(path: &Path, name: &[u8]) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for a writer.
-    if !path.metadata()?.is_file() {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
         return Ok(Vec::new());
     }
     let file = &File::open(path)?;
-    let mut magic = Vec::new();
-    file.take(MAGIC.len() as u64).read_to_end(&mut magic)?;
-    if magic != MAGIC {
+    let read = |offset, length| read(file, metadata.len(), offset, length);
+    if metadata.len() < MAGIC.len() as u64 || read(0, MAGIC.len() as u64)? != MAGIC {
         return Ok(Vec::new());
     }
-    let header = read(file, 0, HEADER_SIZE)?;
+    let header = read(0, HEADER_SIZE)?;
     let (e_shoff, e_shnum, e_shstrndx) =
         (number(&header[40..48]), number(&header[60..62]), number(&header[62..64]));
-    let table = read(file, e_shoff, e_shnum * SECTION_HEADER_SIZE as u64)?;
+    let table = read(e_shoff, e_shnum * SECTION_HEADER_SIZE as u64)?;
     let (entries, _) = table.as_chunks::<SECTION_HEADER_SIZE>();
     let contents = |entry: Option<&[u8; SECTION_HEADER_SIZE]>| match entry {
-        Some(entry) => {
-            read(file, number(&entry[24..32]), number(&entry[32..40]).min(SECTION_LIMIT))
-        }
+        Some(entry) => read(number(&entry[24..32]), number(&entry[32..40]).min(SECTION_LIMIT)),
         None => Ok(Vec::new()),
     };
     let names = contents(entries.get(e_shstrndx as usize))?;
@@ -47,8 +45,8 @@ pub fn section(path: &Path, name: &[u8]) -> io::Result<Vec<u8>> {
     }))
 }
 
-fn read(mut file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
-    if offset.saturating_add(length) > file.metadata()?.len() {
+fn read(mut file: &File, size: u64, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+    if offset.saturating_add(length) > size {
         return Err(io::Error::new(io::ErrorKind::InvalidData, "the ELF file is cut short"));
     }
     let mut bytes = vec![0; length as usize];

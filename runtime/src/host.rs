@@ -21,10 +21,13 @@ pub use unirt_system::file_at as library_at;
 const LIBSYCL: [&str; 2] =
     if cfg!(windows) { ["sycl8", "sycl9"] } else { ["libsycl.so", "libsycl-preview.so"] };
 
+fn is_libsycl(file: &Path) -> bool {
+    LIBSYCL.iter().any(|start| is_named(file, start))
+}
+
 /// The folder of the loaded libsycl. In pip and conda environments, vendors' libraries lie there.
 pub fn libsycl_folder() -> Option<PathBuf> {
-    let is_libsycl = |file: &PathBuf| LIBSYCL.iter().any(|start| is_named(file, start));
-    Some(unirt_system::code_files().into_iter().find(is_libsycl)?.parent()?.into())
+    Some(unirt_system::code_files().iter().find(|file| is_libsycl(file))?.parent()?.into())
 }
 
 /// A text that changes when the file does, for the key of the program cache.
@@ -65,7 +68,8 @@ pub fn first_core() -> Option<&'static [String]> {
 
 /// Whether libsycl is in the process. It departs from `ur_api.h` in a few places.
 pub fn has_libsycl() -> bool {
-    static FOUND: LazyLock<bool> = LazyLock::new(|| libsycl_folder().is_some());
+    static FOUND: LazyLock<bool> =
+        LazyLock::new(|| unirt_system::libraries().iter().any(|file| is_libsycl(file)));
     *FOUND
 }
 

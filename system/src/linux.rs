@@ -5,7 +5,7 @@ use std::{
     ffi::{OsStr, c_int, c_void},
     fs, iter,
     os::unix::ffi::OsStrExt,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 pub use crate::unix::*;
@@ -27,12 +27,15 @@ pub fn library_folders(start: &str) -> impl Iterator<Item = PathBuf> {
 /// as C strings.
 fn registered(start: &str) -> Vec<PathBuf> {
     let cache = fs::read("/etc/ld.so.cache").unwrap_or_default();
-    let paths = cache.split(|&byte| byte == 0).filter(|text| text.starts_with(b"/"));
-    let folder = |file: &Path| {
-        let matches = file.file_name()?.as_bytes().starts_with(start.as_bytes());
-        file.parent().filter(|_| matches).map(PathBuf::from)
+    let folder = |path: &[u8]| {
+        let (folder, name) = path.split_at(path.iter().rposition(|&byte| byte == b'/')?);
+        name[1..].starts_with(start.as_bytes()).then(|| OsStr::from_bytes(folder).into())
     };
-    paths.filter_map(|text| folder(OsStr::from_bytes(text).as_ref())).collect()
+    cache
+        .split(|&byte| byte == 0)
+        .filter(|text| text.starts_with(b"/"))
+        .filter_map(folder)
+        .collect()
 }
 
 pub fn libraries() -> Vec<PathBuf> {

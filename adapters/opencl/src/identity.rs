@@ -50,7 +50,8 @@ fn describe(device: &Device) -> Option<String> {
     let function = device.functions.clSetKernelArgMemPointerINTEL;
     let library = function.and_then(|function| host::library_at(function as *const ()));
     // Intel's CPU driver has settings in a file beside it.
-    let files =
-        library.map(|it| (host::file_stamp(&it), fs::read(it.with_file_name("cl.cfg")).ok()));
-    Some(format!("{version:?} {texts:?} {files:?}"))
+    let settings = library.as_ref().and_then(|it| fs::read(it.with_file_name("cl.cfg")).ok());
+    let stamp = library.as_deref().map(host::file_stamp);
+    let settings = String::from_utf8_lossy(settings.as_deref().unwrap_or_default());
+    Some(format!("{version:?} {texts:?} {stamp:?} {settings}"))
 }

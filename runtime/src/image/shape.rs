@@ -6,7 +6,7 @@ use crate::{
     Result,
     boundary::Pointer,
     device::Device,
-    driver::{Device as _, Driver, ImageShape, Pixels},
+    driver::{Driver, ImageShape, Pixels},
 };
 
 /// The bytes of one pixel, if the order and the type go together.

@@ -42,8 +42,9 @@ pub fn is_named(file: &Path, start: &str) -> bool {
 
 /// What is in `folder` with a name that starts with `start`: the plain name, then the newest.
 pub fn starting_with(folder: &Path, start: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths = Vec::from_iter(entries.filter(|path| is_named(path, start)));
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let names = names.filter(|name| name.as_encoded_bytes().starts_with(start.as_bytes()));
+    let mut paths = Vec::from_iter(names.map(|name| folder.join(name)));
     paths.sort_by_cached_key(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let numbers = name.split(|it: char| !it.is_ascii_digit()).flat_map(str::parse::<u32>);
@@ -82,8 +83,8 @@ pub(super) fn search<'a>(
         .flat_map(|prefix| unirt_system::TOOLKIT_FOLDERS.iter().map(move |lib| prefix.join(lib)));
 
     let environments = iter::once(loaded).flat_map(environments).flat_map(|lib| {
-        let pythons = starting_with(&lib, "python3").into_iter();
-        let wheels = pythons.flat_map(|python| {
+        let pythons = layout.wheels.first().map(|_| starting_with(&lib, "python3"));
+        let wheels = pythons.into_iter().flatten().flat_map(|python| {
             layout.wheels.iter().map(move |wheel| python.join("site-packages").join(wheel))
         });
         iter::once(lib).chain(wheels)
