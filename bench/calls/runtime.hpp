@@ -5,7 +5,12 @@
 #include "../common/ur.hpp"
 
 inline ur_device_handle_t first_device() {
-  return find_devices("CPU of Intel's", [](auto device) { return text(device, UR_DEVICE_INFO_VENDOR).find("Intel(R)") == 0; })[0];
+  return find_devices("device on Intel's CPU driver", [](auto device) {
+    char name[1024] = "";
+    const auto platform = property<ur_platform_handle_t>(device, UR_DEVICE_INFO_PLATFORM);
+    CHECK(urPlatformGetInfo(platform, UR_PLATFORM_INFO_NAME, sizeof name, name, nullptr));
+    return std::string(name) == "Intel(R) OpenCL";
+  })[0];
 }
 
 class Stack : Session {

@@ -11,6 +11,7 @@
 #include <iostream>
 #include <map>
 #include <sstream>
+#include <utility>
 
 #include "instructions.hpp"
 #ifdef BARE_DRIVER
@@ -22,6 +23,8 @@
 namespace {
 
 constexpr size_t ITEMS = 16, BYTES = ITEMS * sizeof(float);
+// More sets of arguments than a layer would remember.
+constexpr size_t SETS = 16;
 constexpr int TIMED = 500, COUNTED = 8;
 
 // The arrays of a launch, and the sum that each element of `y` must have reached.
@@ -32,10 +35,10 @@ struct Arrays {
 
 class Workload {
   Stack stack;
-  Arrays arrays[2] = {{filled(1), filled(0)}, {filled(1), filled(0)}};
+  std::vector<Arrays> arrays;
   void *spare = filled(0);
   std::vector<void *> allocations;
-  size_t calls = 0;
+  size_t calls = 0, last_set = SETS;
   bool is_paused = false;
 
   void *filled(float value) {
@@ -46,18 +49,18 @@ class Workload {
     return array;
   }
 
-  // Each new launch differs from the last in all its arguments.
-  void launch(bool is_new, Stack::Event *event = nullptr) {
-    calls += is_new;
-    Arrays &chosen = arrays[calls % 2];
-    const float a = 1 + calls % 2;
-    stack.launch(ITEMS, a, chosen.x, chosen.y, is_new, event);
+  // Goes through so many sets of arguments in turn. No two sets share a value.
+  void launch(size_t sets, Stack::Event *event = nullptr) {
+    const size_t set = ++calls % sets;
+    Arrays &chosen = arrays[set];
+    const float a = 1 + set;
+    stack.launch(ITEMS, a, chosen.x, chosen.y, std::exchange(last_set, set) != set, event);
     chosen.sum += a;
   }
 
   void launch_with_event() {
     Stack::Event event;
-    launch(true, &event);
+    launch(SETS, &event);
     stack.release(event);
   }
 
@@ -81,9 +84,10 @@ class Workload {
   }
 
   const std::map<std::string, std::function<void()>> works = {
-      {"launch", [&] { launch(true); }},
+      {"launch", [&] { launch(SETS); }},
       {"launch-event", [&] { launch_with_event(); }},
-      {"launch-same", [&] { launch(false); }},
+      {"launch-swap", [&] { launch(2); }},
+      {"launch-same", [&] { launch(1); }},
       {"copy", [&] { stack.copy(spare, arrays[0].x, BYTES); }},
       {"usm-small", [&] { stack.free(stack.allocate(4 << 10)); }},
       {"usm-large", [&] { stack.free(stack.allocate(1 << 20)); }},
@@ -95,9 +99,13 @@ class Workload {
   };
 
 public:
+  Workload() {
+    while (arrays.size() < SETS) arrays.push_back({filled(1), filled(0)});
+  }
+
   double build(const std::vector<char> &spirv) {
     const double time = seconds(1, [&] { stack.build(spirv); });
-    launch(true);
+    launch(SETS);
     verify();
     return time;
   }
@@ -126,7 +134,7 @@ public:
     if (kind == "commands") stack.pause(), is_paused = true;
     for (size_t i = 0; i < count; i++) {
       if (kind == "allocations") allocations.push_back(stack.allocate(BYTES));
-      else launch(true, kind == "events" ? &never_released : nullptr);
+      else launch(SETS, kind == "events" ? &never_released : nullptr);
     }
   }
 

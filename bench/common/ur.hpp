@@ -74,6 +74,12 @@ struct Session {
     CHECK(urQueueCreate(context, device, nullptr, &queue));
   }
 
+  Session with_new_queue() const {
+    Session other = *this;
+    CHECK(urQueueCreate(context, device, nullptr, &other.queue));
+    return other;
+  }
+
   void *allocate(size_t bytes) const {
     void *address;
     CHECK(urUSMDeviceAlloc(context, device, nullptr, nullptr, bytes, &address));

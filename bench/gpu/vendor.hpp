@@ -78,6 +78,12 @@ public:
     return stream;
   }
 
+  void copy(void *to, void *from, size_t bytes, void *stream) const {
+    const int hip_by_address = 4;
+    if (is_cuda) call("cuMemcpyAsync", "", to, from, bytes, stream);
+    else call("", "hipMemcpyAsync", to, from, bytes, hip_by_address, stream);
+  }
+
   // Compiles with the default options. hipRTC takes the current device's architecture by itself.
   void *build(const char *source) const {
     std::string architecture = "-O3";

@@ -95,7 +95,7 @@ fn pack_vulkan(out: &Path) -> Result<()> {
 /// Builds a program of `bench/gpu` that calls the pack's loader.
 fn compile_benchmark(out: &Path, name: &str) -> Result<()> {
     let mut compiler = Command::new("c++");
-    compiler.args(["-std=c++17", "-O2", "-o"]).arg(out.join("bench").join(name));
+    compiler.args(["-std=c++17", "-O2", "-pthread", "-o"]).arg(out.join("bench").join(name));
     compiler.arg(workspace::root().join(format!("bench/gpu/{name}.cpp")));
     compiler.arg("-I").arg(out.join("include"));
     run(compiler.arg("-L").arg(out.join("lib")).args(["-lur_loader", "-ldl"]))

@@ -11,8 +11,9 @@ const ROUNDS: usize = 18;
 
 /// Each row's name, its work in `workload.cpp`, and its target as a ratio to Intel's runtime.
 const COSTS: &[(&str, &str, f64)] = &[
-    ("Launch", "launch", 1.0),
+    ("Launch, all arguments new", "launch", 1.0),
     ("Launch with an event", "launch-event", 1.0),
+    ("Launch, two sets of arguments in turn", "launch-swap", 1.0),
     ("Launch with unchanged arguments", "launch-same", 0.8),
     ("Copy of 64 bytes", "copy", 1.0),
     ("USM allocate and free, 4 KiB", "usm-small", 0.2),
