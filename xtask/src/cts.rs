@@ -52,8 +52,9 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     static STATIC: OnceLock<PathBuf> = OnceLock::new();
     let reports = workspace::target_folder()?.join("cts");
     fs::create_dir_all(&reports)?;
-    let file = |ending| reports.join(format!("{rig}-{}.{ending}", linkage.name()));
-    let command = || {
+    // A part of the suite that runs apart has reports of its own.
+    let file = |part, ending| reports.join(format!("{rig}-{}{part}.{ending}", linkage.name()));
+    let command = |part| {
         let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
         suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
         if let Linkage::Static = linkage {
@@ -63,11 +64,11 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
         suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
         rig.apply(&mut suite)?;
         suite.args((level == Level::Nightly).then_some("--level=nightly"));
-        suite.arg("--junit").arg(file("xml")).arg("--json").arg(file("json"));
+        suite.arg("--junit").arg(file(part, "xml")).arg("--json").arg(file(part, "json"));
         if rig.is_simulated() {
             let options = if let Linkage::Shared = linkage { "on" } else { "off" };
             suite.env("UNIRT_SIM_PEER", options).env("UNIRT_SIM_EXTENSIONS", options);
-            SimReport::request(&mut suite, &file("driver.txt"))?;
+            SimReport::request(&mut suite, &file(part, "driver.txt"))?;
         }
         if let (Rig::LevelZeroSim, Linkage::Static) = (rig, linkage) {
             // The shared step has this adapter alone. Here every worker starts another beside it.
@@ -75,19 +76,24 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
         }
         anyhow::Ok(suite)
     };
-    let check = || {
+    let check = |part| {
         match rig {
-            Rig::LevelZeroSim => drop(without_balance(&printed(&file("json"), UNBALANCED)?)?),
-            Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file("json"), &[])?)?,
+            Rig::LevelZeroSim => drop(without_balance(&printed(&file(part, "json"), UNBALANCED)?)?),
+            Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file(part, "json"), &[])?)?,
             _ => {}
         }
-        if rig.is_simulated() { SimReport::read(&file("driver.txt"))?.check() } else { Ok(()) }
+        if rig.is_simulated() {
+            SimReport::read(&file(part, "driver.txt"))?.check()
+        } else {
+            Ok(())
+        }
     };
     if rig != Rig::LevelZeroSim {
-        return run_cold_and_warm(&mut command()?, linkage, check);
+        return run_cold_and_warm(&mut command("")?, linkage, || check(""));
     }
-    run(command()?.args(["--tag", "threads"]).env_remove(LIFETIME_CHECK)).and_then(|()| check())?;
-    run_cold_and_warm(command()?.args(["--skip-tag", "threads"]), linkage, check)
+    run(command("-threads")?.args(["--tag", "threads"]).env_remove(LIFETIME_CHECK))?;
+    check("-threads")?;
+    run_cold_and_warm(command("")?.args(["--skip-tag", "threads"]), linkage, || check(""))
 }
 
 /// `check` follows each run.
