@@ -74,6 +74,12 @@ impl Bench {
         Self::new(*self.context, self.device, flags)
     }
 
+    /// Ends the test as unsupported unless a device query that is a `ur_bool_t` says yes.
+    pub fn needs(&self, feature: DeviceInfo) -> Outcome {
+        needs!(query!(bool, urDeviceGetInfo(self.device, feature)), format!("{feature:?}"));
+        Ok(())
+    }
+
     pub fn finish(&self) -> Outcome {
         ok!(urQueueFinish(*self.queue));
         Ok(())

@@ -7,6 +7,7 @@ pub mod ur;
 #[macro_use]
 mod test;
 
+mod capture;
 mod env;
 #[macro_use]
 mod kernel;
@@ -28,7 +29,6 @@ pub use self::{
 };
 
 /// Everything that a module of tests needs.
-#[allow(unused_imports)]
 pub mod prelude {
     pub use std::ptr::{null, null_mut};
 
@@ -37,7 +37,7 @@ pub mod prelude {
     pub use super::{
         env::{Bench, Env},
         kernel::{Arg, Grid, Module, or_null},
-        memory::{Plain, Usm},
+        memory::Usm,
         owned::Owned,
         random::Random,
         test::{Outcome, Stop, Test, on_threads},

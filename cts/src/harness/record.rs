@@ -1,4 +1,4 @@
-//! Command buffers and captured graphs, as short calls.
+//! Command buffers, as short calls.
 
 use std::ptr::{null, null_mut};
 
@@ -133,12 +133,6 @@ impl Mode {
 }
 
 impl Bench {
-    /// Ends the test as unsupported unless a device query that is a `ur_bool_t` says yes.
-    pub fn needs(&self, feature: DeviceInfo) -> Outcome {
-        needs!(query!(bool, urDeviceGetInfo(self.device, feature)), format!("{feature:?}"));
-        Ok(())
-    }
-
     /// Ends the test as unsupported unless the device can update all of these.
     pub fn needs_updates(&self, kinds: DeviceCommandBufferUpdateCapabilityFlags) -> Outcome {
         self.needs(DeviceInfo::COMMAND_BUFFER_SUPPORT_EXP)?;
@@ -190,40 +184,4 @@ impl Bench {
         let (count, wait) = (wait.len() as u32, or_null(wait));
         Ok(create!(urEnqueueCommandBufferExp(*self.queue, buffer, count, wait)))
     }
-
-    /// Starts to capture the queue's commands into a new graph.
-    pub fn begin_capture(&self) -> Outcome {
-        self.needs(DeviceInfo::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP)?;
-        ok!(urQueueBeginGraphCaptureExp(*self.queue));
-        Ok(())
-    }
-
-    /// Ends the queue's capture, and instantiates its graph.
-    pub fn end_capture(&self) -> Outcome<Captured> {
-        let graph = create!(urQueueEndGraphCaptureExp(*self.queue));
-        Ok(Captured { executable: create!(urGraphInstantiateGraphExp(*graph)), graph })
-    }
-
-    /// The graph of what `submit` gives the queue.
-    pub fn capture(&self, submit: impl FnOnce() -> Outcome) -> Outcome<Captured> {
-        self.begin_capture().and_then(|()| submit()).and_then(|()| self.end_capture())
-    }
-
-    pub fn is_capturing(&self) -> Outcome<bool> {
-        let mut is = false;
-        ok!(urQueueIsGraphCaptureEnabledExp(*self.queue, &mut is));
-        Ok(is)
-    }
-
-    /// Submits a graph, and waits for it.
-    pub fn run(&self, graph: &Captured) -> Outcome {
-        ok!(urEnqueueGraphExp(*self.queue, *graph.executable, 0, null(), null_mut()));
-        self.finish()
-    }
-}
-
-/// A graph and one instance of it, in the order in which they must be destroyed.
-pub struct Captured {
-    pub executable: Owned<ExpExecutableGraphHandle>,
-    pub graph: Owned<ExpGraphHandle>,
 }
