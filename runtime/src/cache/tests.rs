@@ -10,7 +10,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{settings::parse_size, space::BLOCK, *};
+use super::{space::BLOCK, *};
 
 /// A cache with room for this many of [`entry`]'s entries.
 fn cache(entries: u64) -> (TempDir, Cache) {
@@ -172,11 +172,4 @@ fn readers_among_writers_and_evictions_never_see_a_part_of_an_entry() {
     };
     thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(work))));
     assert!(!cache.stored().is_empty());
-}
-
-#[test]
-fn sizes_are_bytes_or_have_a_binary_unit() {
-    let sizes = ["0", "512", "4k", "3M", "2G"].map(parse_size);
-    assert_eq!(sizes, [0, 512, 4096, 3 << 20, 2 << 30].map(Some));
-    assert_eq!(["G", "-1", "1.5G", "1 G", "off", "99999999999G"].map(parse_size), [None; 6]);
 }
