@@ -12,7 +12,7 @@ use std::{
 use opencl_sys::*;
 use unirt_runtime::{Result, driver::Argument, support::shards::Shard};
 
-use crate::{OpenCl, platform::Extensions};
+use crate::{OpenCl, platform::Extensions, svm::Svm};
 
 /// A driver turns an address or a `cl_mem` into its own object when the argument is set. After
 /// this count has moved, the same value may stand for another object.
@@ -21,6 +21,16 @@ static MEMORY_CHANGES: Shard<AtomicU64> = Shard(AtomicU64::new(0));
 /// Makes every kernel set its addresses and buffers again.
 pub fn note_memory_change() {
     MEMORY_CHANGES.0.fetch_add(1, Release);
+}
+
+/// What a driver is told that an address is.
+#[derive(Clone, Copy)]
+pub enum Addresses<'a> {
+    Usm,
+    Svm(&'a Svm),
+    /// Any memory of the process, which a CPU with fine-grain system SVM reaches as it is. Intel's
+    /// driver then neither looks the address up nor follows its use, which is a quarter of a launch.
+    Plain,
 }
 
 /// Which arguments may have changed their meaning unseen.

@@ -10,6 +10,7 @@ use unirt_runtime::{
 
 use crate::{
     OpenCl,
+    arguments::Addresses,
     kernel::Kernel,
     queue::{Queue, Submission},
 };
@@ -54,10 +55,19 @@ impl Queue {
         let offset = if range.offset == [0; 3] { ptr::null() } else { range.offset.as_ptr() };
         let local = range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr());
         let (dimensions, global) = (range.dimensions, range.global.as_ptr());
+        let sees_memory = self.sees_memory.load(Relaxed);
+        // The application's own blocking free would not wait for a launch with plain addresses.
+        let plain = self.plain.as_ref().filter(|_| sees_memory && !kernel.is_exposed());
+        let addresses = match (plain, &self.svm) {
+            (Some(_), _) => Addresses::Plain,
+            (None, Some(svm)) => Addresses::Svm(svm),
+            (None, None) => Addresses::Usm,
+        };
         // SAFETY: the runtime has checked the range, and the caller vouches for the addresses.
-        kernel.with(arguments, self.svm.as_deref(), self.sees_memory.load(Relaxed), |id| unsafe {
+        kernel.with(arguments, addresses, sees_memory, |id| unsafe {
             enqueue!(on, clEnqueueNDRangeKernel(id, dimensions, offset, global, local))
-        })
+        })?;
+        plain.map_or(Ok(()), |(work, is_listed)| work.note(&self.id, is_listed))
     }
 
     /// # Safety

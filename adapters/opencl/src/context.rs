@@ -40,6 +40,8 @@ pub struct Context {
     pub svm: Option<Arc<Svm>>,
     /// Kept where the driver has no blocking free, or an unsafe one.
     pub work: Option<Arc<Work>>,
+    /// The launches with [plain addresses](crate::arguments::Addresses::Plain), where those work.
+    pub plain: Option<Arc<Work>>,
     /// The application has the native handle, and may have queues that we never saw.
     exposed: AtomicBool,
     /// It has no native handle of the context or a queue, with which to allocate and free USM.
@@ -61,8 +63,13 @@ impl Context {
         let svm = Svm::of(id.get() as NativeHandle, devices);
         let own = || (platform.is_pocl && !exposed).then(Arc::default);
         let work = svm.as_ref().map(|svm| svm.work.clone()).or_else(own);
-        let sees_memory = Arc::new((!exposed).into());
-        Self { id, functions: platform.extensions, svm, work, sees_memory, exposed: exposed.into() }
+        let takes_plain = |device: &&Device| {
+            let svm = || device.ask::<u64>(CL_DEVICE_SVM_CAPABILITIES).unwrap_or(0);
+            device.is_intel_cpu() && svm() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM != 0
+        };
+        let plain = (work.is_none() && devices.iter().all(takes_plain)).then(Arc::default);
+        let (functions, sees_memory) = (platform.extensions, Arc::new((!exposed).into()));
+        Self { id, functions, svm, work, plain, sees_memory, exposed: exposed.into() }
     }
 
     /// The work to wait for before a free, unless that is left to the driver. Only the driver knows
@@ -106,14 +113,18 @@ unsafe impl driver::Context<OpenCl> for Context {
     }
 
     fn create_queue(&self, device: &Device, flags: QueueFlags) -> Result<Queue> {
-        let offered: u64 = device.ask(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?;
-        let properties = u64::from(flags.0 & QUEUE_PROPERTIES.0) & offered;
+        let mut properties = u64::from(flags.0 & QUEUE_PROPERTIES.0);
+        if properties != 0 {
+            properties &= device.ask::<u64>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)?;
+        }
         let (context, id, list) =
             (self.id.get(), device.id.get(), [CL_QUEUE_PROPERTIES.into(), properties, 0]);
+        // Reading a list is a sixth of what Intel's CPU driver does for a queue.
+        let list = if properties == 0 { ptr::null() } else { list.as_ptr() };
         // SAFETY: both are live and the list ends with zero.
         let id = unsafe {
             Id::adopt(match device.version.0 {
-                2.. => create!(clCreateCommandQueueWithProperties(context, id, list.as_ptr())),
+                2.. => create!(clCreateCommandQueueWithProperties(context, id, list)),
                 _ => create!(clCreateCommandQueue(context, id, properties)),
             }?)
         };

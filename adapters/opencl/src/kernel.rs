@@ -16,12 +16,11 @@ use unirt_runtime::{
 
 use crate::{
     OpenCl,
-    arguments::{Doubt, memory_key},
+    arguments::{Addresses, Doubt, memory_key},
     cl::{Answer, Id},
     device::Device,
     instances::{Instance, Instances},
     platform::Extensions,
-    svm::Svm,
 };
 
 /// A `cl_kernel`.
@@ -41,6 +40,8 @@ counted!(
     clReleaseKernel,
     fn expose(&self) -> usize {
         self.exposed.store(true, Relaxed);
+        // Our next launch tries again, and can report a failure.
+        let _ = self.ready_if_exposed();
         self.native()
     }
 );
@@ -60,18 +61,24 @@ impl Kernel {
         })
     }
 
+    /// Whether the application has the native handle.
+    #[inline]
+    pub fn is_exposed(&self) -> bool {
+        self.exposed.load(Relaxed)
+    }
+
     /// Runs `launch` on a `cl_kernel` that has these arguments. `sees_memory` says that all USM is
     /// allocated and freed through us.
     #[inline(always)]
     pub fn with(
         &self,
         arguments: &[Argument<OpenCl>],
-        svm: Option<&Svm>,
+        addresses: Addresses,
         sees_memory: bool,
         launch: impl FnOnce(cl_kernel) -> Result,
     ) -> Result {
         let mut group;
-        let (instance, doubt) = if self.exposed.load(Relaxed) {
+        let (instance, doubt) = if self.is_exposed() {
             group = self.instances.first();
             (group.oldest(), Doubt::All)
         } else {
@@ -80,18 +87,27 @@ impl Kernel {
                 if sees_memory { (memory_key(arguments), Doubt::None) } else { (0, Doubt::Memory) };
             (group.choose(key, || self.copy())?, doubt)
         };
-        if self.is_indirect.load(Relaxed) && instance.reach.is_none() {
+        let is_plain = matches!(addresses, Addresses::Plain);
+        if !is_plain && self.is_indirect.load(Relaxed) && instance.reach.is_none() {
             self.reach_all(instance)?;
         }
-        let (id, usm) = (self.id_of(instance), svm.is_none().then_some(self.functions));
+        let usm = matches!(addresses, Addresses::Usm).then_some(self.functions);
+        let id = self.id_of(instance);
         // SAFETY: the instance is live and locked.
         unsafe {
             instance.arguments.set(id, arguments, usm, doubt)?;
-            match svm.zip(instance.reach.as_mut()) {
-                Some((svm, told)) => svm.with_all(id, told, || launch(id)),
-                None => launch(id),
+            match (addresses, &mut instance.reach) {
+                (Addresses::Svm(svm), Some(told)) => svm.with_all(id, told, || launch(id)),
+                _ => launch(id),
             }
         }
+    }
+
+    /// Readies the kernel's own `cl_kernel` for the application's launches, if it has the handle.
+    fn ready_if_exposed(&self) -> Result {
+        let mut first = self.instances.first();
+        let needs = self.is_exposed() && self.is_indirect.load(Relaxed);
+        if needs { self.reach_all(first.oldest()) } else { Ok(()) }
     }
 
     #[inline]
@@ -215,8 +231,7 @@ unsafe impl driver::Kernel<OpenCl> for Kernel {
     }
 
     fn allow_indirect_access(&self) -> Result {
-        self.reach_all(self.instances.first().oldest())?;
         self.is_indirect.store(true, Relaxed);
-        Ok(())
+        self.ready_if_exposed()
     }
 }

@@ -102,9 +102,11 @@ unsafe impl Memory<OpenCl> for Context {
         self.svm.iter().for_each(|svm| svm.withdraw(base));
         let (usm, is_svm, work) = (self.functions, self.svm.is_some(), self.work_before_free());
         let (context, base) = (self.id.retain()?, base.addr().get());
+        let plain = self.plain.clone();
         // SAFETY: the caller's promise, and in each case the work is over first.
         let free = move || unsafe {
             let (context, base) = (context.get(), base as _);
+            plain.iter().try_for_each(|work| work.wait())?;
             let freed = match work.map(|work| work.wait()).transpose()? {
                 Some(()) if is_svm => call!(clSVMFree(context, base)).map(drop),
                 Some(()) => cl!(usm.clMemFreeINTEL(context, base)),

@@ -35,6 +35,8 @@ pub struct Queue {
     pub svm: Option<Arc<Svm>>,
     /// The context's.
     pub sees_memory: Arc<AtomicBool>,
+    /// The context's launches with plain addresses, if it has such, and whether they list this queue.
+    pub plain: Option<(Arc<Work>, Arc<AtomicBool>)>,
     /// Held for writing while a host task's two markers go in.
     turn: RwLock<()>,
     /// How many commands have been submitted, and how many of them have been flushed, and seen complete.
@@ -75,6 +77,7 @@ impl Queue {
             functions: context.functions,
             svm: context.svm.clone(),
             sees_memory: context.sees_memory.clone(),
+            plain: context.plain.clone().map(|work| (work, Arc::default())),
             turn: RwLock::new(()),
             submitted: 0.into(),
             flushed: 0.into(),
@@ -136,6 +139,10 @@ impl Queue {
         Ok((first, second))
     }
 
+    fn is_known_idle(&self) -> bool {
+        self.finished.load(Relaxed) == self.submitted.load(Relaxed) && !self.exposed.load(Relaxed)
+    }
+
     /// An event that completes after all that has been submitted, with no further call.
     pub fn flushed_marker(queue: &Id<Self>) -> Result<Event> {
         let (id, mut marker) = (queue.get(), ptr::null_mut());
@@ -153,8 +160,9 @@ impl Drop for Queue {
         if self.parks && *self.submitted.get_mut() != 0 {
             self.id.retain().into_iter().for_each(parking::park);
         }
-        if let Some(work) = &self.part_of {
-            work.end(&self.id);
+        let listed = self.plain.as_ref().filter(|(_, is_listed)| is_listed.load(SeqCst));
+        for work in self.part_of.iter().chain(listed.map(|(work, _)| work)) {
+            work.end(&self.id, !self.is_known_idle());
         }
     }
 }
@@ -226,9 +234,7 @@ unsafe impl driver::Queue<OpenCl> for Queue {
 
     /// OpenCL has no such query, so a marker is watched for a moment.
     fn is_idle(&self) -> Result<bool> {
-        if self.finished.load(Relaxed) == self.submitted.load(Relaxed)
-            && !self.exposed.load(Relaxed)
-        {
+        if self.is_known_idle() {
             return Ok(true);
         }
         let marker = Self::flushed_marker(&self.id)?;

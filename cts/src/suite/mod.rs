@@ -47,6 +47,7 @@ modules! {
     kernel,
     launch,
     launch_errors,
+    relaunch,
     set_arguments,
     index_space,
     gemm,
