@@ -6,10 +6,7 @@ use ash::vk;
 use unirt_runtime::{
     Result,
     driver::{self, Native, Notify},
-    support::{
-        Exposed,
-        watch::{self, Watched},
-    },
+    support::{Exposed, watch},
     ur_api::{EventStatus, NativeHandle, ProfilingInfo},
 };
 
@@ -51,16 +48,6 @@ impl Native for Event {
 
     fn expose(&self) -> NativeHandle {
         EXPOSED.add(self.native(), &self.0)
-    }
-}
-
-impl Watched for Point {
-    fn is_pending(&self) -> bool {
-        self.is_pending()
-    }
-
-    fn place(&self) -> Option<(u64, u64)> {
-        Some((Arc::as_ptr(&self.lane) as u64, self.value))
     }
 }
 

@@ -7,7 +7,10 @@ use std::{
     time::Duration,
 };
 
-use unirt_runtime::{driver::Notify, support::ending::linger};
+use unirt_runtime::{
+    driver::Notify,
+    support::{ending::linger, watch::Watched},
+};
 use unirt_system::exit;
 
 use crate::lane::{self, Point};

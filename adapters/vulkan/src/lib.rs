@@ -34,6 +34,7 @@ mod properties;
 mod queue;
 mod transfer;
 mod unit;
+mod view;
 
 use std::ffi::CStr;
 

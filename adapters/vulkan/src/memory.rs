@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
     driver::{Allocation, Memory, Native, UsmRequest},
-    support::workers,
+    support::{watch::Watched, workers},
     ur_api::UsmType,
 };
 

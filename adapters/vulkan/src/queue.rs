@@ -6,7 +6,10 @@ use ash::vk::Handle;
 use unirt_runtime::{
     Result,
     driver::{self, Command, Native, Pitched, Place},
-    support::{watch, workers},
+    support::{
+        watch::{self, Watched},
+        workers,
+    },
     ur_api::{NativeHandle, QueueFlags, c_void},
 };
 

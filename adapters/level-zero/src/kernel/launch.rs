@@ -1,0 +1,172 @@
+//! Readying a kernel for a launch. The driver keeps its arguments, work-group and offset from one
+//! launch to the next, so only what differs is set.
+
+use std::{
+    array, ptr,
+    sync::atomic::Ordering::{Acquire, Relaxed},
+};
+
+use smallvec::SmallVec;
+use unirt_runtime::{
+    Result,
+    driver::{Argument, Range},
+    support::grid,
+};
+
+use super::{Instance, Kernel};
+use crate::{LevelZero, device::Device, ze::*};
+
+/// What the driver's kernel has been told.
+#[derive(Default)]
+pub struct Settings {
+    /// The size and bytes of each argument. The size is 0 where it is unknown.
+    arguments: Vec<(usize, SmallVec<[u8; 16]>)>,
+    /// The context's count of frees. After one, the same address may be another allocation.
+    frees: u64,
+    pub group: [u32; 3],
+    /// `None` after a failure.
+    offset: Option<[u32; 3]>,
+    /// The last range that came without a work-group, and the one chosen for it.
+    chosen: Option<([usize; 3], [usize; 3])>,
+}
+
+impl Settings {
+    pub fn of_new_kernel() -> Self {
+        Self { offset: Some([0; 3]), ..Self::default() }
+    }
+}
+
+impl Kernel {
+    /// Readies the kernel, and keeps other threads from it while `append` hands it to a list.
+    #[inline]
+    pub(crate) fn launch<T>(
+        &self,
+        device: Device,
+        range: &Range,
+        arguments: &[Argument<LevelZero>],
+        append: impl FnOnce(ze_kernel_handle_t, &ze_group_count_t) -> Result<T>,
+    ) -> Result<T> {
+        let (instance, context) = (self.on(device), &self.0.context);
+        let known = &mut *instance.settings.lock();
+        if self.0.is_exposed.load(Relaxed) {
+            known.arguments.iter_mut().for_each(|argument| argument.0 = 0);
+            known.group = [0; 3];
+            known.offset = known.offset.filter(|_| !device.platform.has.global_offsets);
+        }
+        let groups = instance.divide(known, device, range)?;
+        if known.offset.is_none_or(|offset| offset.map(|it| it as usize) != range.offset) {
+            instance.set_offset(known, range.offset)?;
+        }
+        let frees = context.frees.load(Acquire);
+        let trusts_addresses = known.frees == frees && !context.is_exposed.load(Relaxed);
+        instance.set_arguments(known, arguments, trusts_addresses)?;
+        known.frees = frees;
+        append(instance.handle.get(), &groups)
+    }
+}
+
+impl Instance {
+    /// Tells the driver of the arguments that have changed.
+    #[inline]
+    fn set_arguments(
+        &self,
+        known: &mut Settings,
+        arguments: &[Argument<LevelZero>],
+        trusts_addresses: bool,
+    ) -> Result {
+        known.arguments.resize(arguments.len(), Default::default());
+        for (index, (argument, known)) in arguments.iter().zip(&mut known.arguments).enumerate() {
+            let address;
+            let (size, bytes): (_, &[u8]) = match *argument {
+                Argument::Value(bytes) => (bytes.len(), bytes),
+                Argument::Pointer(pointer) | Argument::Span(pointer, _) if !pointer.is_null() => {
+                    address = (pointer as usize).to_ne_bytes();
+                    (address.len(), &address)
+                }
+                Argument::Pointer(_) | Argument::Span(..) | Argument::Buffer(_) => {
+                    (size_of::<usize>(), &[])
+                }
+                Argument::Local(size) => (size, &[]),
+                Argument::Resource(resource) => {
+                    // A new image may have the handle of one that is gone.
+                    (address, known.0) = (resource.handle().to_ne_bytes(), 0);
+                    (address.len(), &address)
+                }
+                Argument::Native => continue,
+            };
+            let is_stale = !trusts_addresses && bytes.len() == size_of::<usize>();
+            if known.0 == size && *known.1 == *bytes && !is_stale {
+                continue;
+            }
+            known.0 = 0;
+            let value = if bytes.is_empty() { ptr::null() } else { bytes.as_ptr().cast() };
+            // SAFETY: the kernel is live and locked, and the value is null or has that size.
+            unsafe { ze!(zeKernelSetArgumentValue(self.handle.get(), index as u32, size, value)) }?;
+            known.0 = size;
+            known.1.clear();
+            known.1.extend_from_slice(bytes);
+        }
+        Ok(())
+    }
+
+    /// Tells the driver of the work-group if it has changed.
+    #[inline]
+    pub fn set_group(&self, known: &mut Settings, group: [usize; 3]) -> Result {
+        let group @ [x, y, z] = group.map(|side| side as u32);
+        if known.group != group {
+            known.group = [0; 3];
+            // SAFETY: the kernel is live and locked.
+            unsafe { ze!(zeKernelSetGroupSize(self.handle.get(), x, y, z)) }?;
+            known.group = group;
+        }
+        Ok(())
+    }
+
+    /// Sets the work-group for a range, and gives the number of groups.
+    #[inline]
+    fn divide(
+        &self,
+        known: &mut Settings,
+        device: Device,
+        range: &Range,
+    ) -> Result<ze_group_count_t> {
+        let global = range.global;
+        let group = match (range.local, known.chosen) {
+            (Some(group), _) => group,
+            (None, Some((range, group))) if range == global => group,
+            _ => {
+                let (sides, width) =
+                    (device.limits.max_group_sides, self.about.maxSubgroupSize.max(1));
+                let group = grid::choose_group(global, self.max_group, sides, width as usize);
+                known.chosen.insert((global, group)).1
+            }
+        };
+        let counts: [usize; 3] = array::from_fn(|axis| global[axis] / group[axis]);
+        let most = device.max_groups();
+        require!(
+            (0..3).all(|axis| counts[axis] <= most[axis]),
+            ERROR_INVALID_WORK_GROUP_SIZE,
+            "the range {global:?} makes {counts:?} work-groups of {group:?}, and the device runs at most {most:?}"
+        );
+        self.set_group(known, group)?;
+        let [x, y, z] = counts.map(|count| count as u32);
+        Ok(ze_group_count_t { groupCountX: x, groupCountY: y, groupCountZ: z })
+    }
+
+    #[cold]
+    fn set_offset(&self, known: &mut Settings, offset: [usize; 3]) -> Result {
+        require!(
+            self.device.platform.has.global_offsets,
+            ERROR_UNSUPPORTED_FEATURE,
+            "the offset {offset:?} needs ZE_experimental_global_offset, which the driver lacks"
+        );
+        let [Ok(x), Ok(y), Ok(z)] = offset.map(u32::try_from) else {
+            fail!(ERROR_INVALID_VALUE, "the offset {offset:?} does not fit the driver's 32 bits")
+        };
+        known.offset = None;
+        // SAFETY: the kernel is live and locked.
+        unsafe { ze!(zeKernelSetGlobalOffsetExp?(self.handle.get(), x, y, z)) }?;
+        known.offset = Some([x, y, z]);
+        Ok(())
+    }
+}
