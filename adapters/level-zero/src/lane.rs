@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
-    driver::Import,
+    driver::{INLINE_WAITS, Import},
     support::{
         Exposed,
         ending::{done_at_exit, twice},
@@ -237,8 +237,10 @@ impl Lane {
         let wants_checkpoint = self.let_go(state, command);
         let is_needed =
             |it: &&Signal| it.command_on(&self.progress).is_none() && !it.is_known_done();
-        let needed: SmallVec<[&Signal; 8]> = wait.iter().copied().filter(is_needed).collect();
-        let mut handles: SmallVec<[_; 8]> = needed.iter().map(|signal| signal.get()).collect();
+        let needed: SmallVec<[&Signal; INLINE_WAITS]> =
+            wait.iter().copied().filter(is_needed).collect();
+        let mut handles: SmallVec<[_; INLINE_WAITS]> =
+            needed.iter().map(|signal| signal.get()).collect();
         if self.is_chained {
             match self.tail(state).filter(|_| !state.is_exposed) {
                 Some(tail) => handles.push(tail.get()),

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 use unirt_runtime::{
     Result,
-    driver::{self, Command, Native, Node, OpenGraph},
+    driver::{self, Command, INLINE_WAITS, Native, Node, OpenGraph},
     host,
     support::signals::Signals,
     ur_api::{NativeHandle, QueueFlags},
@@ -58,7 +58,7 @@ struct Order {
 
 impl Order {
     /// Events that follow the work of the lanes that `chosen` picks.
-    fn marks(&self, chosen: impl Fn(usize) -> bool) -> Result<Vec<Signal>> {
+    fn marks(&self, chosen: impl Fn(usize) -> bool) -> Result<SmallVec<[Signal; COPY_LANE + 1]>> {
         let lanes = self.lanes.iter().enumerate().filter(|it| chosen(it.0));
         lanes.filter_map(|(_, lane)| lane.as_ref()?.mark().transpose()).collect()
     }
@@ -183,10 +183,11 @@ impl Queue {
         let marks = match self.in_order {
             true if index != order.last => order.marks(|other| other == order.last)?,
             false if follows_all => order.marks(|other| other != index)?,
-            _ => Vec::new(),
+            _ => SmallVec::new(),
         };
         let given = wait.iter().map(|event| &event.signal);
-        let wait: SmallVec<[_; 8]> = given.chain(&marks).chain(&order.barriers[index]).collect();
+        let wait: SmallVec<[_; INLINE_WAITS]> =
+            given.chain(&marks).chain(&order.barriers[index]).collect();
         let lane = match &mut order.lanes[index] {
             Some(lane) => lane,
             empty => empty.insert(self.new_lane(index)?),
