@@ -113,11 +113,7 @@ fn beside(file: &Path, names: &[&str]) -> Option<PathBuf> {
 fn identity(file: &Path) -> Option<String> {
     let file = file.canonicalize().ok()?;
     let comgr = beside(&file, NAMES.comgr).and_then(|file| host::file_stamp(&file));
-    let steers = |name: &str| SETTINGS.iter().any(|start| name.starts_with(start));
-    let mut settings =
-        Vec::from_iter(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(steers)));
-    settings.sort();
-    Some(format!("{} {comgr:?} {settings:?}", host::file_stamp(&file)?))
+    Some(format!("{} {comgr:?} {}", host::file_stamp(&file)?, host::variables(&SETTINGS)))
 }
 
 /// The loaded library. It stays loaded, since it lives in a static.
