@@ -60,7 +60,9 @@ impl<D: Driver> Image<D> {
             let device = &self.raw.context.devices[device];
             self.shape.fit(device)?;
             // SAFETY: there is no host memory.
-            unsafe { images.create_image(&device.raw, &self.shape, self.access, None) }
+            let create =
+                || unsafe { images.create_image(&device.raw, &self.shape, self.access, None) };
+            self.raw.context.with_room(create)
         })
     }
 
@@ -112,7 +114,7 @@ impl<D: Driver> Api<D> {
             shape.fit(device)?;
             let (flags, host) = if takes_host { (flags | access, host) } else { (access, None) };
             // SAFETY: `host` goes with the flags, and UR has the application give the pixels there.
-            unsafe { images.create_image(&device.raw, &shape, flags, host) }
+            context.with_room(|| unsafe { images.create_image(&device.raw, &shape, flags, host) })
         })?;
         let image = Image::new(raw, shape, access, description);
         if let Some(host) = host.filter(|_| !takes_host) {
