@@ -25,7 +25,7 @@ use crate::{
     usm::Held,
 };
 
-type Marks<D> = SmallVec<[Shared<Event<D>>; 4]>;
+type Marks<D> = SmallVec<[Shared<Event<D>>; 32]>;
 type Entries<D> = Ledger<Shared<Event<D>>>;
 
 /// A whole buffer's bytes.
@@ -242,7 +242,7 @@ fn gather<'a, D: Driver>(marks: &mut Marks<D>, events: impl Iterator<Item = &'a 
 pub struct Claim<'a, D: Driver> {
     uses: &'a [Use<'a, D>],
     /// One for each buffer, in the order of `uses`.
-    ledgers: SmallVec<[MutexGuard<'a, Entries<D>>; 4]>,
+    ledgers: SmallVec<[MutexGuard<'a, Entries<D>>; 32]>,
     /// What the command must wait for: the last write or move into each range on its device.
     pub pending: Marks<D>,
 }

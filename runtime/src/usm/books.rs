@@ -1,14 +1,12 @@
 //! What a context knows of its addresses, so that frees and copies can be checked and queries need
 //! no driver.
 
-use std::{
-    collections::BTreeMap,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::RwLock;
 use ur_api::UsmPoolHandle;
 
+use super::ranges::Ranges;
 use crate::{
     Result,
     boundary::Pointer,
@@ -16,9 +14,9 @@ use crate::{
     driver::{Allocation, Driver, Memory, Protection},
 };
 
-/// A context's ranges of addresses, by their first. They do not overlap.
+/// A context's ranges of addresses.
 #[derive(Default)]
-pub struct Allocations(pub RwLock<BTreeMap<usize, Block>>);
+pub struct Allocations(pub(super) RwLock<Ranges>);
 
 /// One range.
 #[derive(Clone, Copy)]
@@ -106,20 +104,18 @@ pub fn next_serial() -> u64 {
 impl Allocations {
     #[inline]
     pub fn around(&self, address: Pointer) -> Option<Block> {
-        let address = address.addr().get();
-        let before = *self.0.read().range(..=address).next_back()?.1;
-        (address < before.end()).then_some(before)
+        self.0.read().around(address.addr().get()).copied()
     }
 
     pub fn insert(&self, block: Block) {
-        self.0.write().insert(block.allocation.base, block);
+        self.0.write().insert(block);
     }
 
     /// Visits the range that holds an address.
     pub fn edit<T>(&self, address: Pointer, visit: impl FnOnce(&mut Block) -> T) -> Option<T> {
-        let (mut blocks, address) = (self.0.write(), address.addr().get());
-        let (_, before) = blocks.range_mut(..=address).next_back()?;
-        (address < before.end()).then(|| visit(before))
+        let mut blocks = self.0.write();
+        let base = blocks.around(address.addr().get())?.allocation.base;
+        blocks.at(base).map(visit)
     }
 
     /// Keeps the plain USM around an address from being used again once it is freed.
@@ -131,7 +127,7 @@ impl Allocations {
     /// A cache's slot stays in the books, so that a later use is told that it has been freed.
     pub fn take(&self, base: usize, may_go: fn(Source) -> bool) -> Option<Result<Block>> {
         let mut blocks = self.0.write();
-        let entry = blocks.get_mut(&base)?;
+        let entry = blocks.at(base)?;
         let block = *entry;
         if !may_go(block.source) {
             return Some(Err(error!(
@@ -142,21 +138,21 @@ impl Allocations {
         }
         match block.is_slot() {
             true => entry.source = Source::Cached,
-            false => _ = blocks.remove(&base),
+            false => _ = blocks.remove(base),
         }
         Some(Ok(block))
     }
 
-    /// Forgets the ranges that start inside another.
+    /// Forgets the ranges inside another.
     pub fn remove_within(&self, outer: &Block) {
         let mut blocks = self.0.write();
-        while let Some((&base, _)) = blocks.range(outer.allocation.base..outer.end()).next() {
-            blocks.remove(&base);
+        while let Some(&inner) = blocks.last_in(outer.allocation.base, outer.end()) {
+            blocks.remove(inner.allocation.base);
         }
     }
 
     pub fn remove(&self, base: usize) -> Option<Block> {
-        self.0.write().remove(&base)
+        self.0.write().remove(base)
     }
 }
 
@@ -234,7 +230,7 @@ impl<D: Driver> Context<D> {
     pub fn free_all(&mut self) {
         self.close_all();
         self.unmap_all();
-        for block in std::mem::take(self.allocations.0.get_mut()).into_values() {
+        for block in std::mem::take(self.allocations.0.get_mut()).into_blocks() {
             // SAFETY: the range is live, and its context is going away.
             let _ = unsafe {
                 match (block.source, self.raw.address_space()) {

@@ -59,15 +59,16 @@ impl<D: Driver> Held<D> {
         let is_virtual = context.is_reserved(start);
         require!(!is_virtual, ERROR_INVALID_VALUE, "a buffer cannot own virtual memory");
         let mut blocks = context.allocations.0.write();
-        let block = blocks.entry(base).or_insert(Block::whole(start, allocation, Source::Plain));
+        let block =
+            blocks.at(base).map_or(Block::whole(start, allocation, Source::Plain), |it| *it);
         require!(
             block.source == Source::Plain,
             ERROR_INVALID_VALUE,
             "a buffer cannot own {start:?}: it {}",
             block.source.describe()
         );
-        block.source = Source::Held;
-        block.is_spoilt |= !may_cache(context);
+        let is_spoilt = block.is_spoilt || !may_cache(context);
+        blocks.insert(Block { source: Source::Held, is_spoilt, ..block });
         Ok(Self { start, owner: Some(context.share()) })
     }
 

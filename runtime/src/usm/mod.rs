@@ -2,6 +2,7 @@
 
 mod books;
 mod held;
+mod ranges;
 mod register;
 
 use ur_api::*;

@@ -1,7 +1,5 @@
 //! The application's own memory, made usable as host USM.
 
-use std::collections::btree_map::Entry;
-
 use ur_api::*;
 
 use super::{Block, Source};
@@ -35,13 +33,12 @@ impl<D: Driver> Api<D> {
 
         // The range is booked first, so that two threads cannot both register it.
         let mut blocks = context.allocations.0.write();
-        if let Some((other, block)) = blocks.range(..end).next_back().filter(|it| it.1.end() > base)
-        {
-            let what = block.source.describe();
+        if let Some(block) = blocks.last_in(base, end) {
+            let (other, what) = (block.allocation.base, block.source.describe());
             fail!(ERROR_INVALID_VALUE, "{size} bytes at {start:?} overlap {other:#x}, which {what}")
         }
         let allocation = Allocation { kind: UsmType::HOST, base, size, device: None };
-        blocks.insert(base, Block::whole(start, allocation, Source::Registered));
+        blocks.insert(Block::whole(start, allocation, Source::Registered));
         drop(blocks);
 
         let read_only = flags.contains(ExpUsmHostAllocRegisterFlags::READ_ONLY);
@@ -54,10 +51,9 @@ impl<D: Driver> Api<D> {
         if !fork::in_child() {
             context.require_all(DeviceInfo::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP)?;
         }
-        match context.allocations.0.write().entry(start.addr().get()) {
-            Entry::Occupied(entry) if entry.get().source == Source::Registered => entry.remove(),
-            _ => fail!(ERROR_INVALID_VALUE, "no registered range starts at {start:?}"),
-        };
+        let taken = context.allocations.take(start.addr().get(), |it| it == Source::Registered);
+        let is_registered = matches!(taken, Some(Ok(_)));
+        require!(is_registered, ERROR_INVALID_VALUE, "no registered range starts at {start:?}");
         // SAFETY: the range is registered, and only one caller can have removed it.
         if fork::in_child() { Ok(()) } else { unsafe { context.raw.unregister(start) } }
     }
