@@ -164,6 +164,10 @@ unsafe impl driver::Memory<LevelZero> for Context {
         Ok(())
     }
 
+    fn complete_frees(&self) -> bool {
+        self.shared.catch_up()
+    }
+
     fn find(&self, address: NonNull<u8>) -> Result<Option<Allocation>> {
         let (context, address) = (self.get(), address.as_ptr().cast());
         let (kind, device) = kind_at(&self.shared, address)?;

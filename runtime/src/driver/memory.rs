@@ -68,6 +68,12 @@ pub unsafe trait Memory<D: Driver> {
     /// Frees USM, once submitted work no longer uses it. `base` starts a live allocation.
     unsafe fn free(&self, base: NonNull<u8>) -> Result;
 
+    /// Carries out the frees that were put off, waiting for their work, since memory has run out.
+    /// Tells whether there were any.
+    fn complete_frees(&self) -> bool {
+        false
+    }
+
     /// The allocation around an address, as the driver knows it. The runtime asks only about
     /// addresses that it did not hand out.
     fn find(&self, address: NonNull<u8>) -> Result<Option<Allocation>>;

@@ -9,7 +9,7 @@ use ur_api::{ContextHandle, Handle as _};
 use crate::{
     Result,
     context::Context,
-    driver::Driver,
+    driver::{Driver, Memory},
     handle::{Object, Shared},
 };
 
@@ -46,11 +46,11 @@ impl<D: Driver> Context<D> {
         CONTEXTS.lock().remove(&self.key());
     }
 
-    /// Tells whether its caches had anything.
+    /// Tells whether it had anything to give.
     fn give_back(&self) -> bool {
         let pools = Vec::from_iter(self.pools.all.read().values().cloned());
         let caches = pools.iter().map(|pool| &pool.cache).chain([&self.pools.plain.cache]);
-        caches.fold(false, |gave, cache| cache.give_back(self) | gave)
+        caches.fold(false, |gave, cache| cache.give_back(self) | gave) | self.raw.complete_frees()
     }
 
     /// Asks the driver for memory, and again for as long as a cache has some to give back.
