@@ -10,7 +10,7 @@ use crate::stages::BASIC;
 
 const MEETING: &[u8] = include_bytes!("../../../kernels/meeting.spv");
 
-fn command_buffer(bench: &Bench, updatable: bool) -> Outcome<Owned<ExpCommandBufferHandle>> {
+pub fn command_buffer(bench: &Bench, updatable: bool) -> Outcome<Owned<ExpCommandBufferHandle>> {
     let description = ExpCommandBufferDesc {
         isUpdatable: updatable.into(),
         isInOrder: true.into(),
@@ -26,11 +26,11 @@ macro_rules! append {
     };
 }
 
-fn append_fill(buffer: ExpCommandBufferHandle, to: *mut c_void) -> Outcome {
+pub fn append_fill(buffer: ExpCommandBufferHandle, to: *mut c_void) -> Outcome {
     append!(urCommandBufferAppendUSMFillExp(buffer, to, host([1; WORDS]), 4, BYTES), null_mut())
 }
 
-fn replay(bench: &Bench, buffer: ExpCommandBufferHandle) -> Outcome {
+pub fn replay(bench: &Bench, buffer: ExpCommandBufferHandle) -> Outcome {
     ur!(urEnqueueCommandBufferExp(bench.queue(), buffer, 0, null(), null_mut()))
 }
 

@@ -13,6 +13,7 @@ mod foreign;
 mod graphs;
 mod images;
 mod level_zero;
+mod pool;
 mod sharing;
 mod stages;
 
@@ -40,7 +41,7 @@ fn main() {
         return assert!(sharing::partner(&devices).is_ok(), "the partner has failed");
     }
     for wanted in env::args().skip(1) {
-        let stage = stages::ALL.iter().find(|(name, _)| *name == wanted);
+        let stage = stages::ALL.iter().chain(pool::CHECKS).find(|(name, _)| *name == wanted);
         let (_, stage) = stage.unwrap_or_else(|| panic!("there is no stage {wanted:?}"));
         let _ = stage(&devices);
     }

@@ -12,7 +12,7 @@ use crate::call::Outcome;
 use crate::foreign::backend;
 use crate::{address_space, graphs, images, level_zero, sharing};
 
-type Stage = fn(&[DeviceHandle]) -> Outcome;
+pub type Stage = fn(&[DeviceHandle]) -> Outcome;
 
 pub const ALL: &[(&str, Stage)] = &[
     ("queries", queries),

@@ -1,0 +1,250 @@
+//! Checks of the cache of plain USM, for a driver that holds work back and never fails. They are
+//! no part of the sweep.
+
+use std::any::Any;
+use std::ptr::{null, null_mut};
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use ur_api::*;
+
+use crate::bench::{BYTES, Bench, WORDS, host, launch, pointer, word, words};
+use crate::call::{Outcome, Owned, Release, Usm};
+use crate::graphs::{append_fill, command_buffer, replay};
+use crate::stages::{BASIC, Stage};
+
+pub const CHECKS: &[(&str, Stage)] = &[
+    ("pool-reuse", reuse),
+    ("pool-gate", gate),
+    ("pool-ways", ways),
+    ("pool-bound", bound),
+    ("pool-not-kept", not_kept),
+    ("pool-room", room),
+    ("pool-room-for-image", room_for_image),
+];
+
+const GIB: usize = 1 << 30;
+
+fn bench(devices: &[DeviceHandle]) -> Outcome<Bench> {
+    Bench::new(&devices[..1], QueueFlags::EMPTY)
+}
+
+fn allocate(bench: &Bench, size: usize) -> Outcome<Usm> {
+    let (context, device) = (*bench.context, bench.devices[0]);
+    let start = get!(urUSMDeviceAlloc(context, device, null(), UsmPoolHandle::NULL, size));
+    Ok(Usm { context, start })
+}
+
+fn queue(bench: &Bench, flags: QueueFlags) -> Outcome<Owned<QueueHandle>> {
+    let properties = QueueProperties { flags, ..Default::default() };
+    Ok(create!(urQueueCreate(*bench.context, bench.devices[0], &properties)))
+}
+
+fn fill(queue: QueueHandle, to: Usm) -> Outcome {
+    ur!(urEnqueueUSMFill(queue, to.start, 4, host([1; WORDS]), BYTES, 0, null(), null_mut()))
+}
+
+/// Holds up the first queue for a moment. Unlike the driver's own delay, a poll does not end it.
+fn stall(bench: &Bench) -> Outcome {
+    extern "C" fn sleep(_: *mut c_void) {
+        thread::sleep(Duration::from_millis(50));
+    }
+    ur!(urEnqueueHostTaskExp(bench.queue(), Some(sleep), null_mut(), null(), 0, null(), null_mut()))
+}
+
+fn free_bytes(device: DeviceHandle) -> Outcome<usize> {
+    Ok(query!(usize, urDeviceGetInfo(device, DeviceInfo::GLOBAL_MEM_FREE)))
+}
+
+/// A hundred allocations of nearly one size, beside a queue that has been used and is idle.
+fn reuse(devices: &[DeviceHandle]) -> Outcome {
+    let bench = bench(devices)?;
+    (3997..=4096).try_for_each(|size| {
+        let memory = Owned(allocate(&bench, size)?);
+        let asked = UsmAllocInfo::SIZE;
+        assert_eq!(query!(usize, urUSMGetMemAllocInfo(memory.context, memory.start, asked)), size);
+        fill(bench.queue(), *memory).and_then(|()| bench.finish())
+    })
+}
+
+/// Memory that a command behind a closed gate will write comes back only once that is open.
+fn gate(devices: &[DeviceHandle]) -> Outcome {
+    static GATE: Mutex<()> = Mutex::new(());
+    extern "C" fn pass(_: *mut c_void) {
+        drop(GATE.lock());
+    }
+    let (bench, closed) = (bench(devices)?, GATE.lock());
+    let [old, spare] = [allocate(&bench, BYTES)?, allocate(&bench, 1 << 10)?];
+    // The marker of this free must not stand for the later work.
+    fill(bench.queue(), old).and_then(|()| spare.release())?;
+    ur!(urEnqueueHostTaskExp(
+        bench.queue(),
+        Some(pass),
+        null_mut(),
+        null(),
+        0,
+        null(),
+        null_mut()
+    ))?;
+    fill(bench.queue(), old).and_then(|()| old.release())?;
+    let (other, mut seen) = (queue(&bench, QueueFlags::EMPTY)?, Vec::new());
+    for _ in 0..20 {
+        let new = allocate(&bench, BYTES)?;
+        fill(*other, new).and_then(|()| ur!(urQueueFinish(*other)))?;
+        seen.push(Owned(new));
+    }
+    drop(closed);
+    assert!(seen.iter().all(|new| new.start != old.start));
+    bench.finish()?;
+    assert_eq!(Owned(allocate(&bench, BYTES)?).start, old.start);
+    Ok(())
+}
+
+/// However work was submitted, it does not write to the next user of its memory.
+fn ways(devices: &[DeviceHandle]) -> Outcome {
+    /// It gives what must outlast the work, since a release could wait.
+    type Way = fn(&Bench, Usm) -> Outcome<Box<dyn Any>>;
+    let ways: [(&str, Way); 5] = [
+        ("a fill", |bench, old| fill(bench.queue(), old).map(|()| Box::new(()) as _)),
+        ("a launch", |bench, old| {
+            let (add, arguments) = (bench.kernel(BASIC, c"add")?, [pointer(old.start), word(&1)]);
+            Ok(Box::new((launch(bench.queue(), *add, WORDS, &arguments, &[])?, add)))
+        }),
+        ("a command buffer", |bench, old| {
+            let buffer = command_buffer(bench, false)?;
+            append_fill(*buffer, old.start)?;
+            ur!(urCommandBufferFinalizeExp(*buffer))?;
+            replay(bench, *buffer).map(|()| Box::new(buffer) as _)
+        }),
+        ("an out-of-order queue", |bench, old| {
+            let queue = queue(bench, QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)?;
+            fill(*queue, old).map(|()| Box::new(queue) as _)
+        }),
+        ("a queue that has gone", |bench, old| {
+            fill(*queue(bench, QueueFlags::EMPTY)?, old).map(|()| Box::new(()) as _)
+        }),
+    ];
+    for (name, way) in ways {
+        let (bench, seen) = (bench(devices)?, host([0; WORDS]));
+        let (other, old) = (queue(&bench, QueueFlags::EMPTY)?, allocate(&bench, BYTES)?);
+        let copy = |to, from| {
+            ur!(urEnqueueUSMMemcpy(*other, true, to, from, BYTES, 0, null(), null_mut()))
+        };
+        let _kept = way(&bench, old)?;
+        old.release()?;
+        let new = Owned(allocate(&bench, BYTES)?);
+        copy(new.start, host([7; WORDS]))?;
+        // This is too large to keep, and the driver's own free waits for all the work.
+        bench.finish().and_then(|()| allocate(&bench, GIB)?.release())?;
+        copy(seen, new.start)?;
+        assert_eq!(words(seen), [7; WORDS], "after {name}");
+    }
+    Ok(())
+}
+
+/// With `UNIRT_POOL_SIZE=1M`.
+fn bound(devices: &[DeviceHandle]) -> Outcome {
+    const LIMIT: usize = 1 << 20;
+    let (bench, before) = (bench(devices)?, free_bytes(devices[0])?);
+    let taken = || Ok(before - free_bytes(devices[0])?);
+    allocate(&bench, LIMIT / 4 + 1)?.release()?;
+    assert_eq!(taken()?, 0);
+    drop((0..64).map(|_| allocate(&bench, LIMIT / 8).map(Owned)).collect::<Outcome<Vec<_>>>()?);
+    assert_eq!(taken()?, LIMIT);
+    drop(bench);
+    assert_eq!(taken()?, 0);
+
+    let bench = self::bench(devices)?;
+    stall(&bench)?;
+    for _ in 0..64 {
+        let memory = allocate(&bench, LIMIT / 4)?;
+        fill(bench.queue(), memory).and_then(|()| memory.release())?;
+        assert!(taken()? <= LIMIT);
+    }
+    drop(bench);
+    assert_eq!(taken()?, 0);
+    Ok(())
+}
+
+/// Memory with a past, and memory that unseen work may use, goes back to the driver.
+fn not_kept(devices: &[DeviceHandle]) -> Outcome {
+    type Deed = fn(&Bench, Usm) -> Outcome;
+    let deeds: [(&str, Deed); 5] = [
+        ("nothing", |_, _| Ok(())),
+        ("advice", |bench, it| {
+            let advice = UsmAdviceFlags::SET_READ_MOSTLY;
+            ur!(urEnqueueUSMAdvise(bench.queue(), it.start, BYTES, advice, null_mut()))
+        }),
+        ("an export", |_, it| ur!(urIPCGetMemHandleExp(it.context, it.start, null_mut(), &mut 0))),
+        ("a native context", |_, it| ur!(urContextGetNativeHandle(it.context, &mut 0))),
+        ("a native queue", |bench, _| {
+            ur!(urQueueGetNativeHandle(bench.queue(), null_mut(), &mut 0))
+        }),
+    ];
+    for (name, deed) in deeds {
+        let bench = bench(devices)?;
+        let (context, device, pool) = (*bench.context, devices[0], UsmPoolHandle::NULL);
+        // Only shared USM takes advice, and only device USM is exported.
+        let allocate = || match name {
+            "an export" => allocate(&bench, BYTES),
+            _ => Ok(Usm {
+                context,
+                start: get!(urUSMSharedAlloc(context, device, null(), pool, BYTES)),
+            }),
+        };
+        let old = allocate()?;
+        bench.copy(old.start, host([7; WORDS]))?;
+        deed(&bench, old).and_then(|()| bench.finish()).and_then(|()| old.release())?;
+        // The driver poisons what it frees.
+        let is_kept = bench.read(Owned(allocate()?).start)? == [7; WORDS];
+        assert_eq!(is_kept, name == "nothing", "after {name}");
+    }
+    Ok(())
+}
+
+/// A context that has freed most of the device's 16 GiB, with work in flight.
+/// It needs `UNIRT_POOL_SIZE=16G`.
+fn hoarder(devices: &[DeviceHandle]) -> Outcome<Bench> {
+    let bench = bench(devices)?;
+    let all = [1, 6, 6, 6, 6, 6]
+        .iter()
+        .map(|halves| allocate(&bench, halves * GIB / 2))
+        .collect::<Outcome<Vec<_>>>()?;
+    stall(&bench).and_then(|()| all.iter().try_for_each(|it| it.release()))?;
+    // A driver that puts frees off does so while this runs.
+    stall(&bench).map(|()| bench)
+}
+
+/// Each kind of allocation gets the memory that another context keeps, or its own.
+fn room(devices: &[DeviceHandle]) -> Outcome {
+    const SIZE: usize = 2 * GIB;
+    let asks: [fn(&Bench) -> Outcome; 3] = [
+        |bench| allocate(bench, SIZE)?.release(),
+        |bench| {
+            let buffer = create!(urMemBufferCreate(*bench.context, MemFlags::EMPTY, SIZE, null()));
+            let (queue, to) = (bench.queue(), host([0; WORDS]));
+            ur!(urEnqueueMemBufferRead(queue, *buffer, true, 0, BYTES, to, 0, null(), null_mut()))
+        },
+        |bench| {
+            drop(create!(urPhysicalMemCreate(*bench.context, bench.devices[0], SIZE, null())));
+            Ok(())
+        },
+    ];
+    for ask in asks {
+        ask(&hoarder(devices)?)?;
+        hoarder(devices).and_then(|_other| ask(&bench(devices)?))?;
+    }
+    Ok(())
+}
+
+fn room_for_image(devices: &[DeviceHandle]) -> Outcome {
+    let (_other, bench) = (hoarder(devices)?, bench(devices)?);
+    let format =
+        ImageFormat { channelOrder: ImageChannelOrder::RGBA, channelType: ImageChannelType::FLOAT };
+    let shape =
+        ImageDesc { r#type: MemType::IMAGE2D, width: 8192, height: 8192, ..Default::default() };
+    let flags = MemFlags::READ_WRITE;
+    drop(create!(urMemImageCreate(*bench.context, flags, &format, &shape, null_mut())));
+    Ok(())
+}
