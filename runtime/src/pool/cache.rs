@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     Result,
+    boundary::Pointer,
     context::Context,
     driver::{Command, Driver, Event as _, Memory, Place},
     enqueue::Order,
@@ -49,6 +50,7 @@ pub struct Limits {
 }
 
 impl Limits {
+    #[inline]
     pub fn keeps(&self, class: Class) -> bool {
         self.largest_kept.is_none_or(|largest| class.size <= largest)
     }
@@ -100,8 +102,9 @@ pub struct Cache<D: Driver> {
 
 impl<D: Driver> State<D> {
     /// Takes back a slot that nothing uses.
+    #[inline]
     fn shelve(&mut self, slot: &Block, limits: &Limits) {
-        match limits.keeps(self.shelves.class_of(slot)) {
+        match limits.keeps(slot.home.class) {
             true => self.shelves.put(slot),
             false => self.leaving.push(self.shelves.remove(slot)),
         }
@@ -113,7 +116,7 @@ impl<D: Driver> State<D> {
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.retain(|_, freed| {
             while let Some((slot, _)) = freed.pop_front_if(|(_, fence)| has_passed(fence)) {
-                self.awaited -= self.shelves.class_of(&slot).size;
+                self.awaited -= slot.home.class.size;
                 self.shelve(&slot, limits);
             }
             !freed.is_empty()
@@ -131,9 +134,9 @@ impl<D: Driver> State<D> {
 
     /// One of the latest slots that a queue has freed.
     fn take_back(&mut self, class: Class, lane: Lane) -> Option<(Block, Fence<D>)> {
-        let freed = lane.and_then(|_| self.waiting.get_mut(&lane))?;
+        let freed = self.waiting.get_mut(&lane)?;
         let mut latest = (0..freed.len()).rev().take(SEARCHED);
-        let at = latest.find(|&at| self.shelves.class_of(&freed[at].0) == class)?;
+        let at = latest.find(|&at| freed[at].0.home.class == class)?;
         self.awaited -= class.size;
         let found = freed.remove(at);
         self.waiting.retain(|_, freed| !freed.is_empty());
@@ -155,13 +158,14 @@ impl<D: Driver> Cache<D> {
 
     /// Memory for `wanted`, entered in the context's books as of `source`, and what must complete
     /// before it is used. That is nothing, unless `lane` is an in-order queue.
+    #[inline]
     pub fn allocate(
         &self,
         context: &Object<Context<D>>,
         wanted: Class,
         lane: Lane,
         source: Source,
-    ) -> Result<(Block, Fence<D>)> {
+    ) -> Result<(Pointer, Fence<D>)> {
         let limits = &self.limits;
         // Under a maximum, what was rounded up could not be had by a later allocation.
         let is_exact = limits.maximum.is_some() || !limits.keeps(wanted);
@@ -172,24 +176,25 @@ impl<D: Driver> Cache<D> {
 
         let mut state = self.state.lock();
         require!(!state.is_closed, ERROR_INVALID_ARGUMENT, "the pool has been released");
-        let (mut block, fence) = loop {
-            if let Some(found) = state.take_back(class, lane) {
-                break found;
+        let mut fence = Fence::<D>::new();
+        let mut block = loop {
+            if let Some((slot, after)) = lane.and_then(|_| state.take_back(class, lane)) {
+                fence = after;
+                break slot;
             }
             state.settle(limits);
-            let found = match state.shelves.take(class) {
-                None => self.grow(context, &mut state, class, class.slots(least, most))?,
-                found => found,
-            };
-            if let Some(slot) = found {
-                break (slot, Fence::<D>::new());
+            if let Some(slot) = state.shelves.take(class) {
+                break slot;
+            }
+            if let Some(slot) = self.grow(context, &mut state, class, class.slots(least, most))? {
+                break slot;
             }
         };
         (block.allocation.size, block.source) = (wanted.size, source);
         state.figures.used.add(wanted.size);
         self.tidy(context, state);
         context.allocations.insert(block);
-        Ok((block, fence))
+        Ok((block.start(), fence))
     }
 
     /// Adds a slab of so many `slots` and takes one, or else makes room. The lock is let go meanwhile.
@@ -229,6 +234,7 @@ impl<D: Driver> Cache<D> {
     }
 
     /// Takes back a block that the context's books show as cached.
+    #[inline]
     pub fn free(&self, context: &Context<D>, block: &Block, lane: Lane, fence: Fence<D>) {
         let mut state = self.state.lock();
         state.figures.used.now -= block.allocation.size;
@@ -236,7 +242,7 @@ impl<D: Driver> Cache<D> {
         if fence.is_empty() || state.is_closed {
             state.shelve(block, &self.limits);
         } else {
-            state.awaited += state.shelves.class_of(block).size;
+            state.awaited += block.home.class.size;
             state.waiting.entry(lane).or_default().push_back((*block, fence));
         }
         state.settle(&self.limits);

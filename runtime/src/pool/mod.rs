@@ -24,7 +24,7 @@ use self::{
 };
 pub use self::{
     named::{UsmPool, device_property},
-    shelves::Class,
+    shelves::{Class, Home},
     traffic::Tracked,
 };
 use crate::{
@@ -72,6 +72,7 @@ impl<D: Driver> Pools<D> {
 
 impl<D: Driver> Context<D> {
     /// Frees a block that was reclaimed, and that any submitted work may still use.
+    #[inline]
     pub fn free(&self, block: &Block) -> Result {
         match block.source {
             Source::Pooled(_) => {

@@ -19,7 +19,7 @@ use crate::{
     error::unanswered,
     fork,
     handle::{Object, Shared, resource},
-    usm::{Block, Source},
+    usm::Source,
 };
 
 /// What the runtime answers for every device.
@@ -125,7 +125,7 @@ impl<D: Driver> UsmPool<D> {
         context: &Object<Context<D>>,
         class: Class,
         lane: Lane,
-    ) -> Result<(Block, Fence<D>)> {
+    ) -> Result<(Pointer, Fence<D>)> {
         fork::refuse_in_child()?;
         pool.check_serves(context, class.device)?;
         pool.cache.allocate(context, class, lane, Source::Pooled(pool.handle()))

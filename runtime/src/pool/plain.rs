@@ -51,15 +51,16 @@ impl<D: Driver> Plain<D> {
 
 impl<D: Driver> Object<Context<D>> {
     /// USM of no pool, for a request that has been checked.
+    #[inline]
     pub fn allocate_plain(&self, class: Class, source: Source) -> Result<Pointer> {
         fork::refuse_in_child()?;
         let Plain { cache, is_open } = &self.pools.plain;
         // The cache rounds sizes up, so there may be room for one that it finds none for.
         if cache.limits.keeps(class)
             && is_open.load(Relaxed)
-            && let Ok((block, _)) = cache.allocate(self, class, None, source)
+            && let Ok((start, _)) = cache.allocate(self, class, None, source)
         {
-            return Ok(block.start());
+            return Ok(start);
         }
         self.allocate_uncached(class, source)
     }
@@ -67,6 +68,7 @@ impl<D: Driver> Object<Context<D>> {
 
 impl<D: Driver> Context<D> {
     /// Frees a block of this cache that was reclaimed, and that any submitted work may still use.
+    #[inline]
     pub(super) fn free_plain(&self, block: &Block) -> Result {
         let Plain { cache, is_open } = &self.pools.plain;
         // In a host task, a marker could wait for a thread that waits for the task.

@@ -26,6 +26,7 @@ pub struct Class {
 
 impl Class {
     /// With the size rounded up to one of four steps between powers of two, but not past `most`.
+    #[inline]
     pub fn rounded(self, most: usize) -> Self {
         let step = (self.size.next_power_of_two() / 8).clamp(UNIT, LARGEST_STEP);
         // The step is a power of two, and a mask is quicker than a division.
@@ -45,25 +46,49 @@ impl Class {
     }
 }
 
+/// A slot's place on the shelves. The slot carries it, since among many slabs a look at one's own
+/// record misses the processor's cache.
+#[derive(Clone, Copy)]
+pub struct Home {
+    pub class: Class,
+    /// The slab's number. No driver gives more than this counts, and a record stays small.
+    slab: u32,
+    /// The slab has no other slot.
+    is_alone: bool,
+}
+
+impl Home {
+    /// That of memory which is of no cache. Its class has no size.
+    pub const NONE: Self = Self {
+        class: Class { size: 0, align: 0, kind: UsmType::UNKNOWN, device: None, hints: (0, 0) },
+        slab: 0,
+        is_alone: false,
+    };
+
+    fn number(&self) -> usize {
+        self.slab as usize
+    }
+}
+
+/// A slab, and for one of several slots, which of them are out.
 struct Slab {
     block: Block,
-    class: Class,
     /// Slots that came back while others were out. Those from `untouched` on are free too.
     returned: Vec<usize>,
     untouched: usize,
     out: usize,
 }
 
-/// The slabs of one class that have a free slot, by number.
+/// The slabs of one class that have a free slot.
 #[derive(Default)]
 struct Bin {
-    /// Those with some slot out.
+    /// The numbers of those with some slot out.
     partial: BTreeSet<usize>,
-    /// The others, each after the time since which that is so. The oldest is first.
-    idle: VecDeque<(u64, usize)>,
+    /// The others, each as the time and the slot that came back last. The oldest is first.
+    idle: VecDeque<(u64, Block)>,
 }
 
-/// Slabs, and which of their slots can be given out. A slot is a [`Block`] with its slab's number.
+/// Slabs, and which of their slots can be given out. A slot is a [`Block`] with a [`Home`].
 #[derive(Default)]
 pub struct Shelves {
     /// By number. A slab that has been removed stays until its number is used again.
@@ -80,86 +105,102 @@ impl Shelves {
         self.idle
     }
 
-    pub fn class_of(&self, slot: &Block) -> Class {
-        self.slabs[slot.slab].class
-    }
-
     /// Adds a slab, which has room for a whole number of slots, and takes the first.
     pub fn add(&mut self, class: Class, block: Block) -> Block {
         let number = self.vacant.pop_first().unwrap_or(self.slabs.len());
-        let (block, untouched) = (Block { slab: number, ..block }, block.allocation.base);
-        let slab = Slab { block, class, returned: Vec::new(), untouched, out: 0 };
+        let home =
+            Home { class, slab: number as u32, is_alone: block.allocation.size == class.size };
+        let (block, untouched) = (Block { home, ..block }, block.allocation.base);
+        let slab = Slab { block, returned: Vec::new(), untouched, out: 0 };
         match self.slabs.get_mut(number) {
             Some(place) => *place = slab,
             None => self.slabs.push(slab),
         }
-        let slot = self.slabs[number].cut();
-        if !self.slabs[number].is_full() {
-            self.bins.entry(class).or_default().partial.insert(number);
+        if home.is_alone { block } else { self.cut(number) }
+    }
+
+    /// A free slot. Its size is for the caller to set.
+    #[inline]
+    pub fn take(&mut self, class: Class) -> Option<Block> {
+        let bin = self.bins.get_mut(&class)?;
+        if let Some(&number) = bin.partial.first() {
+            return Some(self.cut(number));
         }
+        let (_, slot) = bin.idle.pop_back()?;
+        self.idle -= self.size_of_slab(slot.home);
+        Some(if slot.home.is_alone { slot } else { self.cut(slot.home.number()) })
+    }
+
+    /// Takes a slot from a slab of several that has one.
+    fn cut(&mut self, number: usize) -> Block {
+        let slab = &mut self.slabs[number];
+        let (mut slot, class) = (slab.block, slab.block.home.class);
+        slot.allocation.base = slab.returned.pop().unwrap_or_else(|| {
+            slab.untouched += class.size;
+            slab.untouched - class.size
+        });
+        slab.out += 1;
+        let partial = &mut self.bins.entry(class).or_default().partial;
+        match slab.returned.is_empty() && slab.untouched == slab.block.end() {
+            true => partial.remove(&number),
+            false => partial.insert(number),
+        };
         slot
     }
 
-    pub fn take(&mut self, class: Class) -> Option<Block> {
-        let bin = self.bins.get_mut(&class)?;
-        let number = bin.partial.first().copied().or_else(|| Some(bin.idle.pop_back()?.1))?;
-        let slab = &mut self.slabs[number];
-        let slot = slab.cut();
-        match (slab.out, slab.is_full()) {
-            (1, true) => {}
-            (_, true) => _ = bin.partial.remove(&number),
-            (_, false) => _ = bin.partial.insert(number),
-        }
-        if slab.out == 1 {
-            self.idle -= slab.block.allocation.size;
-        }
-        Some(slot)
-    }
-
+    #[inline]
     pub fn put(&mut self, slot: &Block) {
-        let slab = &mut self.slabs[slot.slab];
-        let bin = self.bins.entry(slab.class).or_default();
-        slab.out -= 1;
-        slab.block.serial = slot.serial;
-        if slab.out != 0 {
+        let (home, size) = (slot.home, self.size_of_slab(slot.home));
+        let bin = self.bins.entry(home.class).or_default();
+        if !home.is_alone {
+            let slab = &mut self.slabs[home.number()];
             slab.returned.push(slot.allocation.base);
-            bin.partial.insert(slot.slab);
-            return;
+            slab.out -= 1;
+            if slab.out != 0 {
+                bin.partial.insert(home.number());
+                return;
+            }
+            bin.partial.remove(&home.number());
         }
-        slab.returned.clear();
-        slab.untouched = slab.block.allocation.base;
-        bin.partial.remove(&slot.slab);
         self.clock += 1;
-        bin.idle.push_back((self.clock, slot.slab));
-        self.idle += slab.block.allocation.size;
+        bin.idle.push_back((self.clock, *slot));
+        self.idle += size;
     }
 
-    /// Removes the slab of a slot that is out, and is its only one.
+    #[inline]
+    fn size_of_slab(&self, home: Home) -> usize {
+        if home.is_alone {
+            home.class.size
+        } else {
+            self.slabs[home.number()].block.allocation.size
+        }
+    }
+
+    /// Removes the slab of a slot that is out, if no other is.
     pub fn remove(&mut self, slot: &Block) -> Block {
-        self.vacant.insert(slot.slab);
-        self.slabs[slot.slab].block
+        self.vacant.insert(slot.home.number());
+        self.slabs[slot.home.number()].block
     }
 
     /// Removes the slab that has been idle longest.
     pub fn remove_oldest(&mut self) -> Option<Block> {
         self.drop_empty_bins();
         let bins = self.bins.values_mut().filter(|bin| !bin.idle.is_empty());
-        let (_, number) = bins.min_by_key(|bin| bin.idle[0])?.idle.pop_front()?;
-        let slab = self.slabs[number].block;
-        self.idle -= slab.allocation.size;
-        Some(self.remove(&slab))
+        let (_, slot) = bins.min_by_key(|bin| bin.idle[0].0)?.idle.pop_front()?;
+        self.idle -= self.size_of_slab(slot.home);
+        Some(self.remove(&slot))
     }
 
     /// Removes idle slabs of at most so many `bytes` in all, from the largest class down.
     pub fn remove_idle(&mut self, mut bytes: usize) -> Vec<Block> {
         let mut removed = Vec::new();
         for bin in self.bins.values_mut().rev() {
-            while let Some(&(_, number)) = bin.idle.front()
-                && let slab = self.slabs[number].block
+            while let Some((_, slot)) = bin.idle.front()
+                && let slab = self.slabs[slot.home.number()].block
                 && slab.allocation.size <= bytes
             {
                 bin.idle.pop_front();
-                self.vacant.insert(number);
+                self.vacant.insert(slab.home.number());
                 bytes -= slab.allocation.size;
                 self.idle -= slab.allocation.size;
                 removed.push(slab);
@@ -175,25 +216,7 @@ impl Shelves {
 
     pub fn into_slabs(self) -> Vec<Block> {
         let all = self.slabs.iter().map(|slab| slab.block);
-        all.filter(|slab| !self.vacant.contains(&slab.slab)).collect()
-    }
-}
-
-impl Slab {
-    fn is_full(&self) -> bool {
-        self.returned.is_empty() && self.untouched == self.block.end()
-    }
-
-    /// Takes a slot from a slab that is not full.
-    fn cut(&mut self) -> Block {
-        let mut slot = self.block;
-        slot.allocation.size = self.class.size;
-        slot.allocation.base = self.returned.pop().unwrap_or_else(|| {
-            self.untouched += self.class.size;
-            self.untouched - self.class.size
-        });
-        self.out += 1;
-        slot
+        all.filter(|slab| !self.vacant.contains(&slab.home.number())).collect()
     }
 }
 

@@ -39,14 +39,14 @@ fn allocate<D: Driver>(
     let lane = queue.is_in_order().then(|| queue.id());
     order.run(queue, command, |steps| {
         steps.call(|raw, wait, want_event| {
-            let (block, fence) = UsmPool::allocate(&pool, context, class, lane)?;
+            let (start, fence) = UsmPool::allocate(&pool, context, class, lane)?;
             let wait = Vec::from_iter(wait.iter().copied().chain(fence.iter().map(|it| &**it)));
             // SAFETY: a marker has no addresses.
             let event = unsafe { raw.submit(&Command::Marker, &wait, want_event) };
             match event {
-                Ok(_) => out.write(block.start().as_ptr().cast()),
+                Ok(_) => out.write(start.as_ptr().cast()),
                 Err(_) => {
-                    _ = context.reclaim(block.start()).map(|_| context.dispose(&block, lane, fence))
+                    _ = context.reclaim(start).map(|block| context.dispose(&block, lane, fence))
                 }
             }
             event

@@ -12,6 +12,7 @@ use crate::{
     boundary::Pointer,
     context::Context,
     driver::{Allocation, Driver, Memory, Protection},
+    pool::Home,
 };
 
 /// A context's ranges of addresses.
@@ -27,8 +28,8 @@ pub struct Block {
     pub raw: Pointer,
     /// Tells the driver's allocation from later ones at its address. It is 0 until that matters.
     pub serial: u64,
-    /// The number of that allocation in its cache, if it [is of one](Self::is_slot).
-    pub slab: usize,
+    /// Where it belongs in its cache, if it is of one.
+    pub home: Home,
     /// It has been exported or advised, which its next user must not inherit.
     pub is_spoilt: bool,
 }
@@ -73,19 +74,19 @@ impl Source {
 }
 
 impl Block {
-    const NO_SLAB: usize = usize::MAX;
-
     /// A range of no cache, in the driver's allocation at `start`.
     pub fn whole(start: Pointer, allocation: Allocation, source: Source) -> Self {
-        Self { allocation, source, raw: start, serial: 0, slab: Self::NO_SLAB, is_spoilt: false }
+        Self { allocation, source, raw: start, serial: 0, home: Home::NONE, is_spoilt: false }
     }
 
     /// Whether it goes back to a cache.
+    #[inline]
     pub fn is_slot(&self) -> bool {
-        self.slab != Self::NO_SLAB
+        self.home.class.size != 0
     }
 
     /// Its first address.
+    #[inline]
     pub fn start(&self) -> Pointer {
         self.raw.map_addr(|raw| raw.saturating_add(self.allocation.base - raw.get()))
     }
@@ -107,6 +108,7 @@ impl Allocations {
         self.0.read().around(address.addr().get()).copied()
     }
 
+    #[inline]
     pub fn insert(&self, block: Block) {
         self.0.write().insert(block);
     }
@@ -125,6 +127,7 @@ impl Allocations {
 
     /// Takes the range that starts at `base` from its user, if it is of a source that `may_go`.
     /// A cache's slot stays in the books, so that a later use is told that it has been freed.
+    #[inline]
     pub fn take(&self, base: usize, may_go: fn(Source) -> bool) -> Option<Result<Block>> {
         let mut blocks = self.0.write();
         let entry = blocks.at(base)?;

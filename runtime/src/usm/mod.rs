@@ -31,6 +31,7 @@ impl<D: Driver> Context<D> {
     }
 
     /// Checks that the application may ask for such memory.
+    #[inline]
     pub fn check_usm(&self, Class { size, align, kind, device, .. }: Class) -> Result {
         let aligned = align == 0 || align.is_power_of_two();
         require!(aligned, ERROR_INVALID_VALUE, "the alignment {align} is not a power of two");
@@ -80,6 +81,7 @@ impl<D: Driver> Context<D> {
     }
 
     /// Takes the allocation that starts at an address from the application, once only.
+    #[inline]
     pub fn reclaim(&self, address: Pointer) -> Result<Block> {
         let base = address.addr().get();
         let is_users = |source| matches!(source, Source::Plain | Source::Pooled(_));
@@ -122,7 +124,7 @@ fn allocate<D: Driver>(
     let class = Class { size, align, kind, device, hints: (host_hints.0, device_hints.0) };
     context.check_usm(class)?;
     let start = match pool {
-        Some(pool) => UsmPool::allocate(pool, context, class, None)?.0.start(),
+        Some(pool) => UsmPool::allocate(pool, context, class, None)?.0,
         None => context.allocate_plain(class, Source::Plain)?,
     };
     Ok(start.as_ptr().cast())
