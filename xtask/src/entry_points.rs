@@ -1,5 +1,6 @@
 //! Which entry points the runtime and the loader implement, read from their sources.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::Result;
@@ -26,29 +27,32 @@ fn code(folders: [&str; 2], except: &[&str]) -> Result<String> {
     Ok(code)
 }
 
-/// The names of all entry points, of every release, in order.
-fn all() -> Result<Vec<String>> {
-    let list = fs::read_to_string(workspace::root().join("ur-api/src/entry_points.rs"))?;
+/// The names of the entry points that a file of `ur-api` lists.
+fn listed_in(file: &str) -> Result<BTreeSet<String>> {
+    let list = fs::read_to_string(workspace::root().join("ur-api/src").join(file))?;
     let names = list.lines().filter_map(|line| Some(line.trim_start().split_once('(')?.0));
-    let mut names = Vec::from_iter(names.filter(|it| it.starts_with("ur")).map(String::from));
-    names.sort();
-    Ok(names)
+    Ok(names.filter(|it| it.starts_with("ur")).map(String::from).collect())
 }
 
-/// The body of each definition of an entry point. A macro makes some, each from a row that starts
-/// with the name, and their bodies are empty here.
-fn bodies<'a>(code: &'a str, name: &str) -> Vec<&'a str> {
-    let rows = ["(", ":"].into_iter().filter(|next| code.contains(&format!("    {name}{next}")));
-    let starts = ["(", "<"].map(|next| format!("fn {name}{next}"));
-    let functions = starts.iter().flat_map(|start| code.split(start).skip(1));
-    functions.flat_map(|rest| rest.split("\n    }\n").next()).chain(rows.map(|_| "")).collect()
+/// The name and the body of each function. A macro makes some, each from a row that starts with the
+/// name, and their bodies are empty here.
+fn definitions(code: &str) -> impl Iterator<Item = (&str, &str)> {
+    let functions = code.match_indices("fn ur").filter_map(|(at, _)| {
+        let (name, rest) = code[at + "fn ".len()..].split_once(['(', '<'])?;
+        Some((name, rest.split("\n    }\n").next()?))
+    });
+    let rows = code.lines().filter_map(|line| line.trim_start().split_once(['(', ':']));
+    functions.chain(rows.map(|(name, _)| (name, "")))
 }
 
 /// Those that have no definition, or one that ends by refusing.
-pub fn unsupported() -> Result<Vec<String>> {
-    let (code, mut names) = (code(PRODUCT, &[LEGACY])?, all()?);
-    let refuses = |body: &&str| body.contains("\n        fail!(ERROR_UNSUPPORTED_FEATURE");
-    names.retain(|name| bodies(&code, name).iter().all(refuses));
+pub fn unsupported() -> Result<BTreeSet<String>> {
+    let mut names = listed_in("entry_points.rs")?;
+    for (name, body) in definitions(&code(PRODUCT, &[LEGACY])?) {
+        if !body.contains("\n        fail!(ERROR_UNSUPPORTED_FEATURE") {
+            names.remove(name);
+        }
+    }
     Ok(names)
 }
 
@@ -69,7 +73,7 @@ mod tests {
     #[test]
     fn an_entry_point_that_is_missing_or_only_refuses_is_unsupported() {
         let names = unsupported().unwrap();
-        let is_listed = |name: &str| names.iter().any(|other| other == name);
+        let is_listed = |name| names.contains(name);
         assert!(is_listed("urEnqueueReadHostPipe") && is_listed("urBindlessImagesImageCopyExp"));
         assert!(is_listed("urKernelSetSpecializationConstants"));
         assert_eq!(DEFINED.map(is_listed), [false; 4]);
@@ -78,13 +82,13 @@ mod tests {
     /// A test that nothing lists is dead code, which the lints refuse.
     #[test]
     fn the_suite_calls_each_entry_point_that_has_a_definition() {
-        let (product, mut names) = (code(PRODUCT, &[]).unwrap(), all().unwrap());
-        names.retain(|name| !bodies(&product, name).is_empty());
-        for sample in DEFINED.iter().chain(&["urKernelSetArgValue"]) {
-            assert!(
-                names.iter().any(|it| it == sample),
-                "the definition of {sample} was not found"
-            );
+        let (product, mut names) =
+            (code(PRODUCT, &[]).unwrap(), listed_in("entry_points.rs").unwrap());
+        names.extend(listed_in("releases.rs").unwrap());
+        let defined = HashSet::<_>::from_iter(definitions(&product).map(|(name, _)| name));
+        names.retain(|name| defined.contains(&**name));
+        for &sample in DEFINED.iter().chain(&["urKernelSetArgValue"]) {
+            assert!(names.contains(sample), "the definition of {sample} was not found");
         }
         let suite = code(["cts/src/suite", "cts/src/harness"], &[]).unwrap();
         let unquoted = suite.lines().flat_map(|line| line.split('"').step_by(2));
