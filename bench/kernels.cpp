@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 #include <functional>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,10 @@ namespace {
 
 constexpr int ROUNDS = 15;
 constexpr size_t LARGE = 1 << 24, SMALL = 1 << 18, SIDE = 512, TILE = 16, GROUP = 256;
+constexpr size_t PRIME = 1000003, IMAGE = 2000, BODIES = 4096, BINS = 7;
+
+template <typename T, sycl::memory_scope SCOPE>
+using Atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, SCOPE>;
 
 // A device's queue and arrays. `a` and `b` hold small whole numbers, so sums are exact.
 struct Device {
@@ -61,14 +66,70 @@ float group_sum(const float *a, const float *, size_t group) {
   return sum;
 }
 
+float product(const float *a, const float *b, size_t i) {
+  float sum = 0;
+  for (size_t k = 0; k < SIDE; k++) sum += a[i / SIDE * SIDE + k] * b[k * SIDE + i % SIDE];
+  return sum;
+}
+
+// Of an image with this side. Its border stays as it is.
+float blurred(const float *a, int side, int y, int x) {
+  int i = y * side + x;
+  if (y == 0 || x == 0 || y == side - 1 || x == side - 1) return a[i];
+  return (a[i - side] + a[i - 1] + a[i] + a[i + 1] + a[i + side]) / 5;
+}
+
+// The potential at one of some bodies, each of which has three coordinates and a mass.
+float potential(const float *bodies, size_t count, size_t i) {
+  float sum = 0;
+  for (size_t j = 0; j < count; j++) {
+    const float *own = bodies + 4 * i, *other = bodies + 4 * j;
+    float x = other[0] - own[0], y = other[1] - own[1], z = other[2] - own[2];
+    sum += other[3] * sycl::rsqrt(x * x + y * y + z * z + 0.01f);
+  }
+  return sum;
+}
+
+float activation(float x, float y) { return sycl::pow(x + 1, 1.5f) * sycl::tanh(y) + sycl::log(x + 2); }
+
+// Black and Scholes' price of an option.
+double price(double spot, double years) {
+  double spread = 0.3 * sycl::sqrt(years), d = (sycl::log(spot / 4) + 0.065 * years) / spread;
+  auto normal = [](double x) { return 0.5 + 0.5 * sycl::erf(x * M_SQRT1_2); };
+  return spot * normal(d) - 4 * sycl::exp(-0.02 * years) * normal(d - spread);
+}
+
 std::vector<Kernel> kernels(int steps) {
   auto iterated = [=](auto a, auto, size_t i) { return iterate(a[i], steps); };
+  auto triad = [](auto a, auto b, size_t i) { return a[i] + 3 * b[i]; };
   return {
       {"triad",
        [](auto &queue, auto a, auto b, auto out) {
          queue.parallel_for(LARGE, [=](sycl::id<1> i) { out[i] = a[i] + 3 * b[i]; });
        },
-       LARGE, [](auto a, auto b, size_t i) { return a[i] + 3 * b[i]; }},
+       LARGE, triad},
+      {"triad, prime range",
+       [](auto &queue, auto a, auto b, auto out) {
+         queue.parallel_for(PRIME, [=](sycl::id<1> i) { out[i] = a[i] + 3 * b[i]; });
+       },
+       PRIME, triad},
+      {"triad, grid-stride",
+       [](auto &queue, auto a, auto b, auto out) {
+         size_t count = PRIME;
+         queue.parallel_for(sycl::nd_range<1>(64 * GROUP, GROUP), [=](sycl::nd_item<1> item) {
+           for (size_t i = item.get_global_id(0); i < count; i += item.get_global_range(0))
+             out[i] = a[i] + 3 * b[i];
+         });
+       },
+       PRIME, triad},
+      {"stencil",
+       [](auto &queue, auto a, auto, auto out) {
+         int side = IMAGE;
+         queue.parallel_for(sycl::range<2>(side, side), [=](sycl::id<2> at) {
+           out[at[0] * side + at[1]] = blurred(a, side, at[0], at[1]);
+         });
+       },
+       IMAGE * IMAGE, [](auto a, auto, size_t i) { return blurred(a, IMAGE, i / IMAGE, i % IMAGE); }},
       {"compute",
        [=](auto &queue, auto a, auto, auto out) {
          queue.parallel_for(SMALL, [=](sycl::id<1> i) { out[i] = iterate(a[i], steps); });
@@ -103,12 +164,24 @@ std::vector<Kernel> kernels(int steps) {
            });
          });
        },
-       SIDE * SIDE,
-       [](auto a, auto b, size_t i) {
-         float sum = 0;
-         for (size_t k = 0; k < SIDE; k++) sum += a[i / SIDE * SIDE + k] * b[k * SIDE + i % SIDE];
-         return sum;
-       }},
+       SIDE * SIDE, product},
+      {"naive GEMM",
+       [](auto &queue, auto a, auto b, auto out) {
+         int n = SIDE;
+         queue.parallel_for(sycl::range<2>(n / 4, n), [=](sycl::id<2> at) {
+           int row = at[0], column = at[1];
+           float sum = 0;
+           for (int k = 0; k < n; k++) sum += a[row * n + k] * b[k * n + column];
+           out[row * n + column] = sum;
+         });
+       },
+       SIDE / 4 * SIDE, product},
+      {"n-body",
+       [](auto &queue, auto a, auto, auto out) {
+         size_t count = BODIES;
+         queue.parallel_for(count, [=](sycl::id<1> i) { out[i] = potential(a, count, i); });
+       },
+       BODIES, [](auto a, auto, size_t i) { return potential(a, BODIES, i); }},
       {"reduction, tree",
        [](auto &queue, auto a, auto, auto out) {
          queue.submit([&](sycl::handler &handler) {
@@ -134,11 +207,43 @@ std::vector<Kernel> kernels(int steps) {
          });
        },
        LARGE / GROUP, group_sum},
+      {"sycl::reduction",
+       [](auto &queue, auto a, auto b, auto out) {
+         auto sum = sycl::reduction(out, sycl::plus<>(), sycl::property::reduction::initialize_to_identity());
+         queue.parallel_for(sycl::range<1>(LARGE / 4), sum, [=](sycl::id<1> i, auto &sum) { sum += a[i] * b[i]; });
+       },
+       1, [](auto a, auto b, size_t) { return std::inner_product(a, a + LARGE / 4, b, 0.0); }},
+      {"histogram",
+       [](auto &queue, auto a, auto, auto out) {
+         queue.fill(out, 0.f, BINS);
+         queue.submit([&](sycl::handler &handler) {
+           sycl::local_accessor<int> counts(BINS, handler);
+           handler.parallel_for(sycl::nd_range<1>(LARGE / 8, GROUP), [=](sycl::nd_item<1> item) {
+             size_t id = item.get_local_id(0);
+             if (id < BINS) counts[id] = 0;
+             sycl::group_barrier(item.get_group());
+             Atomic<int, sycl::memory_scope::work_group>(counts[int(a[item.get_global_id(0)])])++;
+             sycl::group_barrier(item.get_group());
+             if (id < BINS) Atomic<float, sycl::memory_scope::device>(out[id]) += counts[id];
+           });
+         });
+       },
+       BINS, [](auto a, auto, size_t bin) { return std::count(a, a + LARGE / 8, bin); }},
       {"exp and sin",
        [](auto &queue, auto a, auto b, auto out) {
          queue.parallel_for(LARGE / 4, [=](sycl::id<1> i) { out[i] = sycl::exp(a[i]) + sycl::sin(b[i]); });
        },
        LARGE / 4, [](auto a, auto b, size_t i) { return std::exp(a[i]) + std::sin(b[i]); }},
+      {"pow, tanh and log",
+       [](auto &queue, auto a, auto b, auto out) {
+         queue.parallel_for(4 * SMALL, [=](sycl::id<1> i) { out[i] = activation(a[i], b[i]); });
+       },
+       4 * SMALL, [](auto a, auto b, size_t i) { return activation(a[i], b[i]); }},
+      {"Black-Scholes, double",
+       [](auto &queue, auto a, auto b, auto out) {
+         queue.parallel_for(SMALL, [=](sycl::id<1> i) { out[i] = price(a[i] + 2, b[i] + 1); });
+       },
+       SMALL, [](auto a, auto b, size_t i) { return price(a[i] + 2, b[i] + 1); }},
       {"Mandelbrot",
        [](auto &queue, auto, auto, auto out) {
          queue.parallel_for(SMALL / 2, [=](sycl::id<1> i) { out[i] = escape_time(i); });

@@ -1,12 +1,12 @@
 // What the host takes from the C library, or from the compiler's knowledge of it.
 
-//: acos acosh asin asinh atan atanh cosh erf erfc exp2 expm1 log2 log10 log1p logb sinh tan tanh tgamma | f32 f64
+//: exp2 expm1 log2 log10 log1p logb tgamma | f32 f64
 INLINE $T $0($T x) { return __builtin_$N$f(x); }
 
 //: ceil fabs floor rint sqrt trunc | f32 f64
 INLINE $T $0($T x) { return __builtin_$N$f(x); }
 
-//: atan2 copysign fmod hypot nextafter remainder | f32 f64
+//: copysign fmod nextafter remainder | f32 f64
 INLINE $T $0($T x, $T y) { return __builtin_$N$f(x, y); }
 
 //: ldexp | f32 f64
@@ -29,6 +29,23 @@ INLINE $T $0($T x, $T y, $T z) { return x * y + z; }
 #else
 #define VECTORISED __attribute__((const, nothrow))
 #endif
+
+//: LATELY_VECTORISED
+// glibc 2.35 has more. They can be 4 ulp off, so only those are used for which OpenCL allows that.
+#if __has_include(<features.h>)
+#include <features.h>
+#endif
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 35
+#define LATELY_VECTORISED VECTORISED
+#else
+#define LATELY_VECTORISED __attribute__((const, nothrow))
+#endif
+
+//: acos acosh asin asinh atan atanh cosh erf erfc sinh tan tanh | f32 f64
+LATELY_VECTORISED $T $0($T) __asm__("$N$f");
+
+//: atan2 hypot | f32 f64
+LATELY_VECTORISED $T $0($T, $T) __asm__("$N$f");
 
 //: cos exp log sin | f32 f64
 // Under its own name gcc would join a sine and a cosine into a call that has no vector form.

@@ -25,6 +25,8 @@ pub struct Bound {
     pub offsets: Vec<u64>,
     pub block: Layout,
     pub local_size: u64,
+    /// The address of all local memory, in the function.
+    pub memory: Operand,
 }
 
 /// Places things one after the other.
@@ -62,7 +64,7 @@ pub fn arguments(function: &mut Function, kernel: &Kernel, globals: &[Global]) -
 
     let (mut packed, mut local, mut offsets) = (Packer::new(), Packer::new(), Vec::new());
     let mut replaced = HashMap::new();
-    in_prologue(function, |cursor| {
+    let memory = in_prologue(function, |cursor| {
         let memory = field(cursor, offset_of!(Worker, local), 0, Type::Ptr);
         for (param, &kind) in old.into_iter().zip(&kernel.params) {
             let offset = packed.add(kind.layout(), "block of arguments")?;
@@ -82,11 +84,11 @@ pub fn arguments(function: &mut Function, kernel: &Kernel, globals: &[Global]) -
             let offset = local.add(layout, "local memory")?;
             replaced.insert(global, cursor.offset(memory, Operand::size(offset)));
         }
-        Ok(())
+        Ok(memory)
     })?;
     substitute(function, &replaced);
     read_arguments_first(function, block, packed.0.size);
-    Ok(Bound { offsets, block: packed.0, local_size: local.0.size })
+    Ok(Bound { offsets, block: packed.0, local_size: local.0.size, memory })
 }
 
 /// Moves each load from a known place in the arguments' block to the prologue.

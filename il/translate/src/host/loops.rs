@@ -24,6 +24,11 @@ impl Loop {
         self.0.binary_search(&block).is_ok()
     }
 
+    /// Whether the only way in is through the header.
+    pub fn is_whole(&self, flow: &Flow) -> bool {
+        self.0.iter().all(|block| flow.dominates(self.header().0 as u32, block.0 as u32))
+    }
+
     /// The block that it is entered from, if there is just one.
     pub fn entry(&self, flow: &Flow) -> Option<BlockId> {
         let from = flow.predecessors(self.header().0 as u32).iter();

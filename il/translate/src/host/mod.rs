@@ -9,24 +9,35 @@
 //! | Read arguments and sizes from the launch | [`bind`] |
 //! | Find what differs between items | [`Divergence`] |
 //! | If items may reach a barrier apart, make them take turns | [`converge`] |
-//! | Choose the loops to run in lockstep | [`lockstep`], [`run_ahead`], [`unroll`] |
+//! | Make atomics cheaper | [`atomics`] |
+//! | Choose the loops to run in lockstep | [`lockstep`], [`judge`], [`unroll`] |
+//! | Bring more loops into it | [`strides`], [`high_bits`], [`guards`], [`run_ahead`], [`agreement`] |
 //! | Turn reductions and shuffles into arrays and barriers | [`collectives`] |
-//! | Make the loops over the items | [`split`], [`narrow`], [`sharing`], [`widen`] |
+//! | Make the loops over the items | [`split`], [`narrow`], [`sharing`] |
+//! | Give usual rows of items a simpler body | [`rows`], [`straighten`], [`lines`] |
 
 pub mod abi;
+mod agreement;
+mod atomics;
 mod bind;
 mod body;
 mod collectives;
 mod converge;
+mod guards;
+mod high_bits;
+mod judge;
+mod lines;
 mod lockstep;
 mod loops;
 mod narrow;
+mod rows;
 mod run_ahead;
 mod sharing;
 mod split;
 mod steps;
+mod straighten;
+mod strides;
 mod unroll;
-mod widen;
 
 use crate::{
     error::{Result, refuse},
@@ -77,6 +88,9 @@ fn work_group(
         converge::take_turns(&mut function);
     }
     let in_lockstep = lockstep::prepare(&mut function);
+    atomics::set_apart(&mut function);
+    atomics::unlock(&mut function, bound.memory);
+    agreement::lower(&mut function);
     collectives::lower(&mut function, program, width);
     let mut group = split::split(function, in_lockstep, program)?;
     bind::queries(&mut group, width);
@@ -88,7 +102,7 @@ fn work_group(
         .into_iter()
         .flat_map(|id| &program.functions[id.0].slots);
     let stack_size = frames.fold(0, |sum: u64, slot| sum.saturating_add(slot.size + slot.align));
-    let bind::Bound { offsets, block, local_size } = bound;
+    let bind::Bound { offsets, block, local_size, .. } = bound;
     let kernel = kernel.clone();
     Ok(HostKernel { kernel, function, offsets, block, local_size, scratch_size, stack_size })
 }

@@ -41,16 +41,13 @@ pub fn suits(function: &Function, candidate: &Loop) -> bool {
 /// Adds the copy before each loop that suits, that all items enter, and that they leave apart.
 pub fn add(function: &mut Function) {
     let (divergence, flow) = (Divergence::new(function, &[]), graph::flow(function));
-    let is_whole = |each: &Loop| {
-        each.0.iter().all(|block| flow.dominates(each.header().0 as u32, block.0 as u32))
-    };
     let mut chosen = Vec::new();
     for each in loops(function) {
         if let Some(entry) = each.entry(&flow)
             && divergence.leaves_together(function, entry)
             && divergence.is_divergent(each.header())
             && suits(function, &each)
-            && is_whole(&each)
+            && each.is_whole(&flow)
         {
             chosen.push((entry, each));
         }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::{body::Body, lockstep, narrow, sharing, widen};
+use super::{body::Body, lockstep, narrow, rows, sharing};
 use crate::{
     error::{Result, refuse},
     ir::*,
@@ -345,7 +345,7 @@ impl<'a> Splitter<'a> {
                 let count =
                     first.map_or(width, |first| first.count(&mut cursor, width, &function, &args));
                 let mut args = [&[count, height, depth, width], &args[..]].concat();
-                if let Some(row) = widen::row(&function, program) {
+                if let Some(row) = rows::row(&function, program) {
                     (function, args[0]) = (row, Operand::size(1));
                     args.push(count);
                 }

@@ -3,7 +3,7 @@
 use crate::ir::*;
 
 /// A step beyond this might wrap more than once within a row of items.
-const MAX_STEP: u64 = 1 << 16;
+pub const MAX_STEP: u64 = 1 << 16;
 
 /// A value's step, in its type's wrapping arithmetic.
 #[derive(Clone, Copy)]
@@ -53,4 +53,24 @@ pub fn of(
     };
     let by = if to == Type::I32 { (by as i32).into() } else { by };
     (!unless_wrapping || by.unsigned_abs() <= MAX_STEP).then_some(Step { by, unless_wrapping })
+}
+
+/// What a value that starts as `first` and has this step is, so many items further on.
+pub fn after(cursor: &mut Cursor, first: Operand, step: i64, items: Operand) -> Operand {
+    if step == 0 {
+        return first;
+    }
+    let grown = cursor.binary(Binary::Mul, items, Operand::size(step as u64));
+    match cursor.function.type_of(first) {
+        Type::Ptr => cursor.offset(first, grown),
+        _ => cursor.binary(Binary::Add, first, grown),
+    }
+}
+
+/// For a minimum or maximum of an index and a bound that items share, the index's place among the
+/// operands. Most items are within the bound, and get the index.
+pub fn clamped(inst: &Inst, known: impl Fn(Operand) -> Option<i64>) -> Option<usize> {
+    matches!(inst.op, Op::Binary(op) if op.is_bound()).then_some(())?;
+    let is_flat = [known(inst.args[0])? == 0, known(inst.args[1])? == 0];
+    (is_flat[0] != is_flat[1]).then_some(is_flat[0].into())
 }

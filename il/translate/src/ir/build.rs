@@ -1,6 +1,9 @@
 //! Making functions, blocks and instructions.
 
-use std::ops::{Index, IndexMut};
+use std::{
+    collections::HashMap,
+    ops::{Index, IndexMut},
+};
 
 use super::*;
 
@@ -62,6 +65,12 @@ impl Function {
     /// Every instruction.
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    /// The instruction that gives each value, for those that have one.
+    pub fn definitions(&self) -> HashMap<Operand, &Inst> {
+        let of = |inst| Inst::result(inst).map(|result| (result, inst));
+        self.insts().filter_map(of).collect()
     }
 
     /// A place to add instructions: the end of a block.

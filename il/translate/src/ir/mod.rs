@@ -98,7 +98,12 @@ pub struct Inst {
 }
 
 impl Inst {
-    /// Whether it divides integers by something other than a constant: slow, and never vectorised.
+    /// The first value that it defines.
+    pub fn result(&self) -> Option<Operand> {
+        self.results.first().copied().map(Operand::Value)
+    }
+
+    /// Whether it divides integers by something other than a constant: slow, even where vectorised.
     pub fn divides_by_value(&self) -> bool {
         use Binary::{SDiv, SRem, UDiv, URem};
         matches!(self.op, Op::Binary(UDiv | SDiv | URem | SRem)) && self.args[1].value().is_some()

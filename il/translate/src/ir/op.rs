@@ -61,6 +61,9 @@ pub enum Op {
     /// Host only, and gone before writing. A barrier at which the work-group calls a function
     /// once, with arguments that all its work-items share.
     Once(FunctionId),
+    /// Host only, and gone before writing. `(Bool)`, to a `Bool` that the work-group shares: true
+    /// only if all its work-items pass true, and nearly always then.
+    Agreed,
     /// Host only, and gone before writing. To a `Ptr`: an array that the work-group shares, with
     /// so many bytes for each work-item. Each instruction has its own.
     Array(u64),
@@ -81,7 +84,7 @@ impl Op {
 
     /// Whether work-items meet at it.
     pub fn is_meeting(&self) -> bool {
-        matches!(self, Op::Barrier(_) | Op::Collective(..) | Op::Once(_))
+        matches!(self, Op::Barrier(_) | Op::Collective(..) | Op::Once(_) | Op::Agreed)
     }
 }
 
@@ -252,6 +255,11 @@ pub enum Collective {
 }
 
 impl Binary {
+    /// Whether it is a minimum or maximum of integers.
+    pub fn is_bound(self) -> bool {
+        matches!(self, Binary::UMin | Binary::UMax | Binary::SMin | Binary::SMax)
+    }
+
     /// The bits of the value that leaves the other operand as it is, for those that reduce.
     pub fn identity(self, ty: Type) -> u64 {
         let float = |half: u64, single: f32, double: f64| match ty {

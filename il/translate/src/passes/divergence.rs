@@ -96,9 +96,8 @@ impl Divergence {
     pub fn varies(&self, inst: &Inst) -> bool {
         match inst.op {
             Op::Query(query) => matches!(query, Query::LocalId(_) | Query::LocalLinearId),
-            Op::Collective(Collective::Reduce(_), Scope::Group) | Op::Barrier(_) | Op::Once(_) => {
-                false
-            }
+            Op::Collective(Collective::Reduce(_), Scope::Group) => false,
+            Op::Barrier(_) | Op::Once(_) | Op::Agreed => false,
             Op::Collective(Collective::Shuffle, Scope::Group) => self.is_varying(inst.args[1]),
             _ => !inst.op.is_removable() || inst.args.iter().any(|&arg| self.is_varying(arg)),
         }

@@ -20,6 +20,7 @@ pub(super) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
         include_str!("../../prelude/host.c"),
         include_str!("../../prelude/libm.c"),
         include_str!("../../prelude/elementary.c"),
+        include_str!("../../prelude/vectorised.c"),
     ])
 });
 

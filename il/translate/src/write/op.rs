@@ -50,7 +50,7 @@ impl Writer<'_> {
                 self.call(&word("collective", (op, scope)), types[0], &list(args))
             }
             // No target leaves these in, so the prelude lacks them.
-            op @ (Op::Together | Op::ForEach(_) | Op::Once(_) | Op::Array(_)) => {
+            op @ (Op::Together | Op::ForEach(_) | Op::Once(_) | Op::Agreed | Op::Array(_)) => {
                 self.prelude.call(&word("stray", op), &list(args))
             }
         }
@@ -98,6 +98,7 @@ impl Writer<'_> {
 
     fn convert(&mut self, how: Convert, from: Type, to: Type, value: &str) -> String {
         let (target, signed) = (type_name(to), format!("(i{}){value}", 8 * from.size()));
+        let has_own = from == Type::I64 && self.prelude.has("nearest_signed_f32");
         match how {
             Convert::Bits if from.is_float() && !to.is_float() => {
                 format!("({target}){}", self.call("bits", from, value))
@@ -117,6 +118,12 @@ impl Writer<'_> {
             Convert::FromUnsigned(way) | Convert::FromSigned(way) if to == Type::F16 => {
                 let single = self.convert(how, from, Type::F32, value);
                 self.convert(Convert::Float(way), Type::F32, to, &single)
+            }
+            Convert::FromUnsigned(Rounding::Nearest) if has_own => {
+                self.call("nearest_unsigned", to, value)
+            }
+            Convert::FromSigned(Rounding::Nearest) if has_own => {
+                self.call("nearest_signed", to, value)
             }
             Convert::FromUnsigned(Rounding::Nearest) => format!("({target}){value}"),
             Convert::FromSigned(Rounding::Nearest) => format!("({target}){signed}"),

@@ -14,11 +14,20 @@ use crate::{
 
 /// Compiles a program, runs it, and gives what it prints.
 fn output_of(source: &str) -> Vec<u8> {
+    output_with(source, &[])
+}
+
+fn output_with(source: &str, flags: &[&str]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("program");
     let strict = ["-std=gnu11", "-trigraphs", "-Werror=implicit-function-declaration"];
     let mut compiler = Command::new("cc");
-    compiler.args(strict).args(["-xc", "-", "-lm", "-o"]).arg(&program).stdin(Stdio::piped());
+    compiler
+        .args(strict)
+        .args(flags)
+        .args(["-xc", "-", "-lm", "-o"])
+        .arg(&program)
+        .stdin(Stdio::piped());
     let mut compiler = compiler.spawn().unwrap();
     compiler.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
     assert!(compiler.wait().unwrap().success());
@@ -92,6 +101,21 @@ fn every_definition_of_the_prelude_compiles() {
     prelude.define_all();
     let main = r#"int main(void) { PRINT("%x", convert_f16_f64(-2)); }"#;
     assert_eq!(output_of(&(prelude.text + main)), b"c000");
+}
+
+#[test]
+fn the_vectorised_arithmetic_is_within_its_bounds_with_fused_products_or_without() {
+    let checks = include_str!("accuracy.c");
+    let mut prelude = Prelude::new(&CATALOGUE);
+    for word in checks.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+        if prelude.has(word) {
+            prelude.define(word);
+        }
+    }
+    let source = prelude.text + checks;
+    for flags in [&["-O2"][..], &["-O2", "-march=native", "-ffp-contract=off"]] {
+        assert_eq!(String::from_utf8(output_with(&source, flags)).unwrap(), "");
+    }
 }
 
 #[test]
