@@ -6,15 +6,15 @@
 use std::{
     env,
     ffi::CStr,
-    fs, mem,
-    os::unix::ffi::OsStrExt,
+    mem,
+    process::Command,
     ptr::{null, null_mut},
     sync::{LazyLock, OnceLock},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 use libloading::Library;
-use unirt_kits::{Kit, cache_folder, make_once};
+use unirt_kits::{Kit, Rig, cache_folder};
 use ur_api::*;
 
 /// Calls an entry point of an [`Adapter`].
@@ -77,22 +77,22 @@ impl Target {
 
 /// Shows both OpenCL drivers and no other, and keeps what they compile out of the user's caches.
 fn prepare_environment() -> Result<()> {
-    let loader = Kit::Basics.install()?.join("lib/libOpenCL.so.1");
-    let intel = Kit::IntelOpenCl.install()?.join("lib/libintelocl.so");
-    let pocl = Kit::Pocl.install()?.join("lib/libpocl.so.2");
-    let folder = cache_folder()?.join("rigs/differential");
-    make_once(&folder, &format!("{intel:?} {pocl:?}"), |_| {
-        fs::write(folder.join("intel.icd"), intel.as_os_str().as_bytes())?;
-        Ok(fs::write(folder.join("pocl.icd"), pocl.as_os_str().as_bytes())?)
-    })?;
-    // SAFETY: no driver has started, so only `std` reads the environment, and it takes a lock.
-    unsafe {
-        env::remove_var("OCL_ICD_FILENAMES");
-        env::set_var("OCL_ICD_VENDORS", &folder);
-        env::set_var("POCL_CACHE_DIR", folder.join("pocl"));
-        env::set_var("POCL_KERNEL_CACHE", "0");
-        env::set_var("UNIRT_CACHE_SIZE", "0");
+    let mut shown = Command::new("true");
+    Rig::apply_all(&mut shown)?;
+    shown.env("POCL_CACHE_DIR", cache_folder()?.join("rigs/pocl-cache"));
+    shown.env("POCL_KERNEL_CACHE", "0").env("UNIRT_CACHE_SIZE", "0");
+    // This process has long since read its library path, and its children have no use for that one.
+    for (name, value) in shown.get_envs().filter(|(name, _)| *name != "LD_LIBRARY_PATH") {
+        // SAFETY: no driver has started, so only `std` reads the environment, and it takes a lock.
+        unsafe {
+            match value {
+                Some(value) => env::set_var(name, value),
+                None => env::remove_var(name),
+            }
+        }
     }
+    let loader = Kit::Basics.install()?.join("lib/libOpenCL.so.1");
+    let pocl = Kit::Pocl.install()?.join("lib/libpocl.so.2");
     // PoCL goes first, since it needs its own C++ library, which is newer than the machine's. The
     // adapter finds the loader by name once it is open.
     for library in [pocl, loader] {
