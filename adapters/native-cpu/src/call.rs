@@ -2,6 +2,7 @@
 
 use std::{
     ffi::CStr,
+    mem::MaybeUninit,
     ops::Range as Span,
     sync::{Arc, atomic::AtomicU32},
 };
@@ -21,10 +22,39 @@ use crate::{
 /// Stack for what the C compiler spills and for the C library, beyond a kernel's private memory.
 pub const STACK_MARGIN: usize = 512 << 10;
 
+/// A block of arguments. One of a usual size takes no allocation.
+#[expect(clippy::large_enum_variant, reason = "that is its purpose")]
+enum Arguments {
+    Inline([MaybeUninit<u128>; 32]),
+    Apart(Block),
+}
+
+impl Arguments {
+    fn new([size, align]: [u64; 2]) -> Result<Self> {
+        let (size, align, room) = (size as usize, align as usize, [MaybeUninit::uninit(); _]);
+        let fits = size <= size_of_val(&room) && align <= align_of_val(&room);
+        if fits { Ok(Self::Inline(room)) } else { Block::new(size, align).map(Self::Apart) }
+    }
+
+    fn start(&self) -> *const u8 {
+        match self {
+            Self::Inline(room) => room.as_ptr().cast(),
+            Self::Apart(block) => block.start(),
+        }
+    }
+
+    fn start_mut(&mut self) -> *mut u8 {
+        match self {
+            Self::Inline(room) => room.as_mut_ptr().cast(),
+            Self::Apart(block) => block.start(),
+        }
+    }
+}
+
 /// A kernel's code, with its arguments and its range.
 pub struct Call {
     run: unsafe extern "C" fn(*const u8, *const Worker, u64, u64),
-    block: Block,
+    block: Arguments,
     /// With the sizes of local and scratch memory. Each thread fills in its addresses.
     shape: Worker,
     /// Where the work-groups of a cooperative launch meet. The shape has its address.
@@ -45,7 +75,7 @@ impl Call {
     ) -> Result<Self> {
         // SAFETY: the name is in the library.
         let name = || unsafe { CStr::from_ptr(entry.name) };
-        let block = Block::new(entry.block[0] as usize, entry.block[1] as usize)?;
+        let mut block = Arguments::new(entry.block)?;
         let mut local_size = entry.local_size;
         // SAFETY: the list is in the module.
         let parameters = unsafe { library::list(entry.parameters, entry.parameter_count) };
@@ -73,7 +103,9 @@ impl Call {
                 bytes.len()
             );
             // SAFETY: the parameter lies inside the block, which is new.
-            unsafe { block.start().add(offset as usize).copy_from(bytes.as_ptr(), bytes.len()) };
+            unsafe {
+                block.start_mut().add(offset as usize).copy_from(bytes.as_ptr(), bytes.len())
+            };
         }
         let items = group.iter().product::<usize>() as u64;
         let arrivals = range.cooperative.then(Arc::<AtomicU32>::default);

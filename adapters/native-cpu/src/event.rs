@@ -14,7 +14,7 @@ use unirt_runtime::{
     ur_api::{Command, EventStatus, NativeHandle, ProfilingInfo},
 };
 
-use crate::{cpu, handle::Handle, pool::POOL, thread, work::Work};
+use crate::{cpu, handle::Handle, job::Job, pool::POOL, thread, work::Work};
 
 /// The completion of one command.
 pub type Event = Handle<Node>;
@@ -33,6 +33,7 @@ pub struct Ticket {
 /// A command in the graph.
 pub struct Node {
     pub ticket: Ticket,
+    pub job: Job,
     /// Counts down from `SUBMITTED` through `RUNNING` to `COMPLETE`, under the lock of `links`.
     status: AtomicU32,
     /// It, or a command that it was waiting for, could not get the memory to run.
@@ -48,25 +49,27 @@ pub struct Node {
 /// Each of these is taken out when its time comes, so an old event keeps nothing alive.
 #[derive(Default)]
 struct Links {
-    work: Option<Work>,
     followers: SmallVec<[Event; 2]>,
     callbacks: Vec<(EventStatus, Notify)>,
 }
 
-impl Event {
-    /// A command that doesn't start before [`let_go`](Self::let_go).
+impl Node {
+    /// A command that doesn't start before [`Event::let_go`].
     pub fn held(ticket: Ticket, work: Option<Work>) -> Self {
-        Self::new(Node {
+        Self {
             times: [if ticket.timed { cpu::now() } else { 0 }, 0, 0].map(AtomicU64::new),
             ticket,
+            job: Job::new(work),
             status: EventStatus::SUBMITTED.0.into(),
             failed: false.into(),
             blockers: 1.into(),
-            links: Mutex::new(Links { work, ..Links::default() }),
+            links: Mutex::default(),
             over: Condvar::new(),
-        })
+        }
     }
+}
 
+impl Event {
     /// Makes a held command wait for another.
     pub fn follow(&self, earlier: &Self) {
         if earlier.is_over() {
@@ -91,12 +94,11 @@ impl Event {
         if self.blockers.fetch_sub(1, AcqRel) != 1 {
             return false;
         }
-        let work = self.links.lock().work.take();
-        let Some(work) = work.filter(|_| !self.failed.load(Relaxed)) else {
+        if self.job.pieces == 0 || self.failed.load(Relaxed) {
             self.begin();
             return true;
-        };
-        POOL.add(self.clone(), work);
+        }
+        POOL.add(self.clone());
         false
     }
 
@@ -112,6 +114,7 @@ impl Event {
     pub fn complete(&self) {
         let mut ended = SmallVec::<[_; 4]>::from_iter([self.clone()]);
         while let Some(event) = ended.pop() {
+            event.job.clear();
             for follower in event.reach(EventStatus::COMPLETE, &event.times[2]) {
                 if event.failed.load(Relaxed) {
                     follower.fail();

@@ -15,6 +15,11 @@ impl<T> Handle<T> {
         Self(Arc::new(object))
     }
 
+    /// The object, if this is the only reference to it.
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        Arc::get_mut(&mut self.0)
+    }
+
     /// A further reference. The application has no way to hold one, so it passes none on.
     ///
     /// # Safety

@@ -17,7 +17,9 @@ mod cpu;
 mod device;
 mod event;
 mod handle;
+mod job;
 mod kernel;
+mod launch;
 mod library;
 mod memory;
 mod platform;
@@ -25,6 +27,7 @@ mod pool;
 mod program;
 mod properties;
 mod queue;
+mod spares;
 #[cfg_attr(target_os = "linux", path = "system/linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "system/unsupported.rs")]
 mod system;

@@ -9,17 +9,14 @@
 
 use std::{
     collections::VecDeque,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::*},
-    },
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::*},
     time::{Duration, Instant},
 };
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use unirt_runtime::Result;
+use unirt_runtime::{Result, driver::Native};
 
-use crate::{cpu::CPU, event::Event, system::DefaultFloats, thread, work::Work};
+use crate::{cpu::CPU, event::Event, system::DefaultFloats, thread};
 
 /// How long a thread looks out for news before it sleeps.
 const SPIN: Duration = Duration::from_micros(100);
@@ -59,9 +56,9 @@ pub struct Pool {
 
 struct State {
     /// Jobs that nobody has started, oldest first.
-    fresh: VecDeque<Arc<Job>>,
+    fresh: VecDeque<Event>,
     /// Started jobs that more threads can join.
-    shared: VecDeque<Arc<Job>>,
+    shared: VecDeque<Event>,
     /// How many jobs have been started.
     starts: u64,
     /// Threads in a job, the application's among them.
@@ -74,44 +71,6 @@ struct State {
     looking: usize,
 }
 
-/// A command that is ready to run.
-struct Job {
-    event: Event,
-    work: Work,
-    /// The first piece that nobody has taken.
-    next: AtomicUsize,
-    /// How many pieces have not been done.
-    left: AtomicUsize,
-}
-
-impl Job {
-    fn has_pieces(&self) -> bool {
-        self.next.load(Relaxed) < self.work.pieces
-    }
-
-    /// The next few pieces. Shares shrink towards the end, so that threads finish together.
-    fn take(&self) -> Option<std::ops::Range<usize>> {
-        let pieces = self.work.pieces;
-        let end = |first: usize| first + (pieces - first).div_ceil(4 * CPU.cores);
-        let advance = |first| (first < pieces).then(|| end(first));
-        let first = self.next.fetch_update(Relaxed, Relaxed, advance).ok()?;
-        // Whoever holds a piece knows that the command has not completed in the meantime.
-        if first == 0 {
-            self.event.begin();
-        }
-        Some(first..end(first))
-    }
-
-    /// Runs pieces until all are taken. Tells whether this finished the job.
-    fn run(&self) -> bool {
-        let (done, result) = self.work.run(std::iter::from_fn(|| self.take()));
-        if result.is_err() {
-            self.event.fail();
-        }
-        done != 0 && self.left.fetch_sub(done, AcqRel) == done
-    }
-}
-
 impl State {
     fn has_free_core(&self) -> bool {
         self.busy < CPU.cores
@@ -119,22 +78,22 @@ impl State {
 
     /// How many threads could be put to work now.
     fn openings(&mut self) -> usize {
-        self.shared.retain(|job| job.has_pieces());
+        self.shared.retain(|event| event.job.has_pieces());
         let fresh = self.fresh.len().min((CPU.cores + self.extra).saturating_sub(self.busy));
         if self.shared.is_empty() { fresh } else { fresh.max(CPU.cores.saturating_sub(self.busy)) }
     }
 
     /// A job that `suits`: a fresh one, or else one to join.
-    fn take(&mut self, may_start: bool, suits: impl Fn(&Job) -> bool) -> Option<Arc<Job>> {
-        let fresh = self.fresh.iter().take(SEARCH).position(|job| may_start && suits(job));
-        if let Some(job) = fresh.and_then(|index| self.fresh.remove(index)) {
+    fn take(&mut self, may_start: bool, suits: impl Fn(&Event) -> bool) -> Option<Event> {
+        let fresh = self.fresh.iter().take(SEARCH).position(|event| may_start && suits(event));
+        if let Some(event) = fresh.and_then(|index| self.fresh.remove(index)) {
             self.starts += 1;
-            if job.work.pieces > 1 {
-                self.shared.push_back(job.clone());
+            if event.job.pieces > 1 {
+                self.shared.push_back(event.clone());
             }
-            return Some(job);
+            return Some(event);
         }
-        let open = |job: &&Arc<Job>| self.has_free_core() && job.has_pieces() && suits(job);
+        let open = |event: &&Event| self.has_free_core() && event.job.has_pieces() && suits(event);
         self.shared.iter().find(open).cloned()
     }
 }
@@ -154,10 +113,9 @@ impl Pool {
     }
 
     /// Offers the work of a command that waits for nothing more.
-    pub fn add(&'static self, event: Event, work: Work) {
-        let job = Arc::new(Job { event, next: 0.into(), left: work.pieces.into(), work });
+    pub fn add(&'static self, event: Event) {
         let mut state = self.state.lock();
-        state.fresh.push_back(job);
+        state.fresh.push_back(event);
         self.overseer.notify_one();
         self.announce(&mut state);
     }
@@ -183,20 +141,21 @@ impl Pool {
     }
 
     /// Works on a job. The thread is `looking` afterwards if it is a worker.
-    fn run(&'static self, state: &mut MutexGuard<State>, job: Arc<Job>, is_worker: bool) {
+    fn run(&'static self, state: &mut MutexGuard<State>, event: Event, is_worker: bool) {
         state.busy += 1;
-        if !state.fresh.is_empty() || !job.work.is_brief() {
+        if !state.fresh.is_empty() || !event.job.is_brief() {
             self.announce(state);
         }
-        let finished = MutexGuard::unlocked(state, || job.run());
+        let finished =
+            MutexGuard::unlocked(state, || event.job.run(|| event.begin(), || event.fail()));
         state.busy -= 1;
         state.extra = state.extra.min(state.busy.saturating_sub(CPU.cores));
-        state.shared.retain(|other| !Arc::ptr_eq(other, &job));
+        state.shared.retain(|other| other.native() != event.native());
         // This thread comes back for a follower, so nobody need be woken for it.
         state.looking += 1;
         MutexGuard::unlocked(state, move || {
             if finished {
-                job.event.complete();
+                event.complete();
             }
         });
         state.looking -= usize::from(!is_worker);
@@ -208,9 +167,9 @@ impl Pool {
         let mut state = self.state.lock();
         loop {
             let may_start = state.busy < CPU.cores + state.extra;
-            if let Some(job) = state.take(may_start, |_| true) {
+            if let Some(event) = state.take(may_start, |_| true) {
                 state.looking -= 1;
-                self.run(&mut state, job, true);
+                self.run(&mut state, event, true);
             } else if state.busy + state.looking > CPU.cores || !self.spin(&mut state, || false) {
                 (state.idle, state.looking) = (state.idle + 1, state.looking - 1);
                 self.workers.wait(&mut state);
@@ -238,12 +197,12 @@ impl Pool {
             return;
         }
         let (room, mut floats) = (thread::stack_room(), None);
-        let suits = |job: &Job| event.needs(&job.event) && job.work.stack_size() <= room;
+        let suits = |other: &Event| event.needs(other) && other.job.stack_size <= room;
         let mut state = self.state.lock();
         while !event.is_over() {
-            if let Some(job) = state.take(true, suits) {
+            if let Some(needed) = state.take(true, suits) {
                 floats.get_or_insert_with(DefaultFloats::set);
-                self.run(&mut state, job, false);
+                self.run(&mut state, needed, false);
                 continue;
             }
             self.hand_over(&mut state);

@@ -12,10 +12,11 @@ use unirt_runtime::{
 use crate::{
     NativeCpu,
     context::Context,
-    event::{Event, Ticket},
+    event::{Event, Node, Ticket},
     handle::Handle,
     memory::Buffer,
     pool::POOL,
+    spares::Spares,
     work::Work,
 };
 
@@ -29,13 +30,14 @@ pub struct Order {
     recent: Mutex<Recent>,
 }
 
-/// Between them, these complete after every command of the queue.
+/// Between them, `barrier` and `others` complete after every command of the queue.
 #[derive(Default)]
 struct Recent {
     /// The command that holds back all later ones. In an in-order queue, that is the last.
     barrier: Option<Event>,
     others: Vec<Event>,
     count: u64,
+    spares: Spares,
 }
 
 impl Queue {
@@ -54,10 +56,10 @@ impl Queue {
         let timed = self.flags.contains(QueueFlags::PROFILING_ENABLE);
 
         let mut recent = self.recent.lock();
-        let Recent { barrier, others, count } = &mut *recent;
+        let Recent { barrier, others, count, spares } = &mut *recent;
         *count += 1;
         let ticket = Ticket { command, queue: self.native(), number: *count, follows_all, timed };
-        let event = Event::held(ticket, work);
+        let event = spares.make(Node::held(ticket, work));
         wait.iter().copied().chain(&*barrier).for_each(|earlier| event.follow(earlier));
         if follows_all {
             others.drain(..).for_each(|earlier| event.follow(&earlier));
@@ -138,13 +140,17 @@ unsafe impl driver::Queue<NativeCpu> for Queue {
     }
 
     fn is_idle(&self) -> Result<bool> {
-        let recent = self.recent.lock();
-        Ok(recent.barrier.iter().chain(recent.others.iter().rev()).all(|event| event.is_over()))
+        let mut recent = self.recent.lock();
+        // What is seen to be over is forgotten, so that no call looks at it again.
+        while recent.others.pop_if(|event| event.is_over()).is_some() {}
+        Ok(recent.others.is_empty() && recent.barrier.iter().all(|event| event.is_over()))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use unirt_runtime::driver::{Place, Queue as _};
 
     use super::*;
@@ -156,12 +162,25 @@ mod tests {
     #[test]
     fn a_million_markers_in_a_chain_complete_on_a_small_stack() {
         let (command, follows_all, timed) = (Kind::EVENTS_WAIT, false, false);
-        let gate = Event::held(Ticket { command, queue: 0, number: 0, follows_all, timed }, None);
+        let gate = Event::new(Node::held(
+            Ticket { command, queue: 0, number: 0, follows_all, timed },
+            None,
+        ));
         let queue = queue(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE);
         let last = (0..1_000_000).fold(gate.clone(), |last, _| queue.add(command, None, &[&last]));
         assert!(!last.is_over() && !queue.is_idle().unwrap());
         gate.let_go();
         assert!(last.is_over() && queue.is_idle().unwrap());
+    }
+
+    #[test]
+    fn an_event_is_reused_only_once_nobody_holds_it() {
+        let queue = queue(QueueFlags::EMPTY);
+        let marker = || queue.add(Kind::EVENTS_WAIT, None, &[]);
+        let held = Vec::from_iter((0..5000).map(|_| marker()));
+        let places = HashSet::<_>::from_iter((0..5000).map(|_| marker().native()));
+        assert!((1..).zip(&held).all(|(number, event)| event.ticket.number == number));
+        assert!(places.len() <= 1024 && held.iter().all(|old| !places.contains(&old.native())));
     }
 
     #[test]

@@ -11,7 +11,7 @@ use unirt_runtime::{
 use crate::{
     NativeCpu,
     context::Context,
-    kernel::Launch,
+    launch::Launch,
     memory::{Buffer, Epoch},
     thread,
 };
@@ -27,10 +27,11 @@ pub struct Work {
     /// At least one.
     pub pieces: usize,
     task: Task,
-    _buffers: SmallVec<[Buffer; 2]>,
+    _buffers: SmallVec<[Buffer; 8]>,
     _epoch: Arc<Epoch>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a launch must not allocate")]
 enum Task {
     /// A linear copy is a box of one row.
     Copy {
