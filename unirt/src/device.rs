@@ -1,81 +1,28 @@
-//! Finding devices, and what they are like.
+//! Finding devices.
 
-use std::{fmt, hash, sync::Arc};
+use std::{
+    fmt, hash,
+    sync::{Arc, OnceLock},
+};
 
 use crate::{
-    Error, Result,
+    DeviceKind, Error, Properties, Result,
     handle::{Owned, Query, list, output},
     program::{self, Flavour},
+    properties::query,
     raw::*,
     session::Platforms,
 };
 
 /// A GPU, a CPU or another accelerator. It prints as its name and its adapter's.
-#[derive(Clone, Debug)]
-pub struct Device(Arc<(Owned<DeviceHandle>, Properties)>);
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
 
-/// What sort of hardware a device is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DeviceKind {
-    /// A graphics processor.
-    Gpu,
-    /// The host's processor.
-    Cpu,
-    /// Anything else. A later release may give it a kind of its own.
-    Other,
-}
-
-/// What a device is, and what it can do.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Properties {
-    /// Its name.
-    pub name: String,
-    /// Who makes it.
-    pub vendor: String,
-    /// The adapter that drives it, named as its cargo feature is.
-    pub adapter: String,
-    /// The driver's version, in the vendor's own form.
-    pub driver_version: String,
-    /// What sort of hardware it is.
-    pub kind: DeviceKind,
-    /// How many cores or multiprocessors it has.
-    pub compute_units: u32,
-    /// Bytes of memory.
-    pub global_memory: u64,
-    /// The most bytes in one allocation.
-    pub max_allocation: u64,
-    /// Bytes of local memory for a work-group.
-    pub local_memory: u64,
-    /// The most work-items in a work-group. A kernel may allow fewer.
-    pub max_group_size: usize,
-    /// The sizes that a sub-group can have.
-    pub sub_group_sizes: Vec<u32>,
-    /// Whether kernels can compute with `half`.
-    pub has_f16: bool,
-    /// Whether kernels can compute with `double`.
-    pub has_f64: bool,
-    /// Whether it takes kernel SPIR-V, as OpenCL C and SYCL are compiled to.
-    pub has_spirv: bool,
-    /// Whether it takes the SPIR-V of compute shaders, as GLSL, Slang and WGSL are compiled to.
-    pub has_shaders: bool,
-    /// Whether it has [`DeviceUsm`](crate::DeviceUsm).
-    pub has_device_usm: bool,
-    /// Whether it has [`HostUsm`](crate::HostUsm).
-    pub has_host_usm: bool,
-    /// Whether it has [`SharedUsm`](crate::SharedUsm).
-    pub has_shared_usm: bool,
-    /// Whether it has [`Image`](crate::Image)s.
-    pub has_images: bool,
-    /// Whether its memory can be [`growable`](crate::DeviceUsm::growable).
-    pub has_virtual_memory: bool,
-    /// Whether it can [`share`](crate::DeviceUsm::share) memory with another process.
-    pub has_ipc_memory: bool,
-    /// Whether its queues can [`run_on_host`](crate::Queue::run_on_host).
-    pub has_host_tasks: bool,
-    /// Whether a [cooperative](crate::NdRange::cooperative) launch can have several work-groups.
-    pub has_cooperative_launch: bool,
+struct Shared {
+    handle: Owned<DeviceHandle>,
+    /// What is known without starting the device.
+    listed: Properties,
+    complete: OnceLock<Properties>,
 }
 
 impl Device {
@@ -127,14 +74,15 @@ impl Device {
         if devices.is_empty() { Err(platforms.no_device(&nothing)) } else { Ok(devices) }
     }
 
-    /// What it is, and what it can do.
+    /// What it is, and what it can do. The first call may start the device, since some drivers
+    /// show only by trying which kinds of memory they have.
     pub fn properties(&self) -> &Properties {
-        &self.0.1
+        self.0.complete.get_or_init(|| self.0.listed.clone().with_memory_of(&self.0.handle))
     }
 
     /// Its handle in the [C API](crate::raw).
     pub fn raw(&self) -> DeviceHandle {
-        self.0.0.get()
+        self.0.handle.get()
     }
 
     /// The driver's handle, such as a `CUdevice` or a `cl_device_id`.
@@ -145,7 +93,7 @@ impl Device {
 
     fn first(platforms: &Platforms, suits: fn(&Properties) -> bool, nothing: &str) -> Result<Self> {
         let mut devices = Self::find(platforms, allowed, nothing)?.into_iter();
-        devices.find(|it| suits(it.properties())).ok_or_else(|| platforms.no_device(nothing))
+        devices.find(|it| suits(&it.0.listed)).ok_or_else(|| platforms.no_device(nothing))
     }
 
     /// `pick` gives a reference to each device that it wants of a platform.
@@ -159,12 +107,12 @@ impl Device {
             // SAFETY: see above.
             let own = |handle| unsafe { Owned::new(handle) };
             for handle in Vec::from_iter(pick(*platform)?.into_iter().map(own)) {
-                let properties = Properties::of(&handle, adapter)?;
-                devices.push(Self(Arc::new((handle, properties))));
+                let listed = Properties::of(&handle, adapter)?;
+                devices.push(Self(Arc::new(Shared { handle, listed, complete: OnceLock::new() })));
             }
         }
         // The GPUs of OpenCL and Vulkan may be those of another adapter, which is more direct.
-        devices.sort_by_key(|device| match device.properties() {
+        devices.sort_by_key(|device| match &device.0.listed {
             Properties { kind: DeviceKind::Gpu, adapter, .. } => {
                 u8::from(adapter == "opencl" || adapter == "vulkan")
             }
@@ -190,58 +138,15 @@ fn allowed(platform: PlatformHandle) -> Result<Vec<DeviceHandle>> {
     list(|room, list, n| unsafe { urDeviceGetSelected(platform, DeviceType::ALL, room, list, n) })
 }
 
-/// # Safety
-/// The device outlives the query.
-unsafe fn query(device: DeviceHandle, name: DeviceInfo) -> impl Query {
-    // SAFETY: the caller's promise, and `Query` passes room.
-    move |room, value, size| unsafe { urDeviceGetInfo(device, name, room, value, size) }
-}
-
-impl Properties {
-    fn of(device: &Owned<DeviceHandle>, adapter: &str) -> Result<Self> {
-        // SAFETY: the device is live.
-        let get = |name| unsafe { query(device.get(), name) };
-        let has = |name| get(name).number().is_ok_and(|flags: u32| flags != 0);
-        let claims = |name| get(name).number().is_ok_and(|answer: u8| answer != 0);
-        let formats = get(DeviceInfo::IL_VERSION).text().unwrap_or_default();
-        let takes = |format| formats.split_whitespace().any(|it| it.starts_with(format));
-        Ok(Self {
-            name: get(DeviceInfo::NAME).text()?,
-            vendor: get(DeviceInfo::VENDOR).text()?,
-            adapter: adapter.into(),
-            driver_version: get(DeviceInfo::DRIVER_VERSION).text()?,
-            kind: match DeviceType(get(DeviceInfo::TYPE).number()?) {
-                DeviceType::GPU => DeviceKind::Gpu,
-                DeviceType::CPU => DeviceKind::Cpu,
-                _ => DeviceKind::Other,
-            },
-            compute_units: get(DeviceInfo::MAX_COMPUTE_UNITS).number()?,
-            global_memory: get(DeviceInfo::GLOBAL_MEM_SIZE).number()?,
-            max_allocation: get(DeviceInfo::MAX_MEM_ALLOC_SIZE).number()?,
-            local_memory: get(DeviceInfo::LOCAL_MEM_SIZE).number()?,
-            max_group_size: get(DeviceInfo::MAX_WORK_GROUP_SIZE).number()?,
-            sub_group_sizes: get(DeviceInfo::SUB_GROUP_SIZES_INTEL).numbers().unwrap_or_default(),
-            has_f16: has(DeviceInfo::HALF_FP_CONFIG),
-            has_f64: has(DeviceInfo::DOUBLE_FP_CONFIG),
-            has_spirv: takes("SPIR-V"),
-            has_shaders: takes("Vulkan-SPIR-V"),
-            has_device_usm: has(DeviceInfo::USM_DEVICE_SUPPORT),
-            has_host_usm: has(DeviceInfo::USM_HOST_SUPPORT),
-            has_shared_usm: has(DeviceInfo::USM_SINGLE_SHARED_SUPPORT),
-            has_images: claims(DeviceInfo::IMAGE_SUPPORT),
-            has_virtual_memory: claims(DeviceInfo::VIRTUAL_MEMORY_SUPPORT),
-            has_ipc_memory: claims(DeviceInfo::IPC_MEMORY_SUPPORT_EXP),
-            has_host_tasks: claims(DeviceInfo::ENQUEUE_HOST_TASK_SUPPORT_EXP),
-            has_cooperative_launch: get(DeviceInfo::KERNEL_LAUNCH_CAPABILITIES)
-                .number()
-                .is_ok_and(|kinds: u32| kinds & KernelLaunchPropertiesFlags::COOPERATIVE.0 != 0),
-        })
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.0.listed.name, self.0.listed.adapter)
     }
 }
 
-impl fmt::Display for Device {
+impl fmt::Debug for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.properties().name, self.properties().adapter)
+        f.debug_tuple("Device").field(&self.raw()).field(self.properties()).finish()
     }
 }
 

@@ -36,6 +36,7 @@ pub mod image;
 mod launch;
 pub mod memory;
 mod program;
+mod properties;
 mod queue;
 pub mod raw;
 #[cfg(doctest)]
@@ -51,7 +52,7 @@ pub use bytemuck::{Pod, Zeroable};
 pub use self::{
     args::{Arg, Args, Local},
     context::Context,
-    device::{Device, DeviceKind, Properties},
+    device::Device,
     error::{Error, ErrorKind, Result},
     event::{Event, EventFuture},
     graph::{Graph, Recorder},
@@ -59,6 +60,7 @@ pub use self::{
     launch::NdRange,
     memory::{Buffer, DeviceUsm, HostUsm, Memory, SharedUsm},
     program::{Kernel, Program, ProgramBuilder},
+    properties::{DeviceKind, Properties},
     queue::{Queue, QueueBuilder},
     transfer::Transfer,
 };

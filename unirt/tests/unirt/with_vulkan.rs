@@ -21,9 +21,14 @@ fn on_the_rig(adapters: &str, test: impl FnOnce() -> Result<()>) {
     if env::var_os("UNIRT_TEST_ON_THE_RIG").is_some() {
         return test().unwrap();
     }
+    assert!(run(itself(), adapters).contains("ok. 1 passed"));
+}
+
+/// The command that runs this test again.
+fn itself() -> Command {
     let mut again = Command::new(env::current_exe().unwrap());
     again.args(["--exact", thread::current().name().unwrap()]).env("UNIRT_TEST_ON_THE_RIG", "1");
-    assert!(run(again, adapters).contains("ok. 1 passed"));
+    again
 }
 
 fn queue_for(code: &[u8]) -> Result<Queue> {
@@ -68,6 +73,25 @@ fn vulkan_is_neither_offered_nor_started_for_kernels() {
         assert!(!fs::read_to_string("/proc/self/maps").unwrap().contains("libvulkan"));
         Ok(())
     });
+}
+
+#[test]
+fn listing_devices_starts_none() {
+    const STARTED: &str = "vkCreateDevice";
+    if env::var_os("UNIRT_TEST_ON_THE_RIG").is_some() {
+        let devices = Device::all().unwrap();
+        eprintln!("listed {}", devices[0]);
+        return assert!(devices[0].properties().has_host_usm);
+    }
+    let mut again = itself();
+    Rig::VulkanLavapipe.apply(again.arg("--nocapture").env("VK_LOADER_DEBUG", "layer")).unwrap();
+    let output = again.output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    let (before, after) = log.split_once("\nlisted ").expect(&log);
+    assert!(
+        output.status.success() && !before.contains(STARTED) && after.contains(STARTED),
+        "{log}"
+    );
 }
 
 #[test]
