@@ -87,8 +87,7 @@ pub fn device_property<D: Driver>(device: &Device<D>, name: DeviceInfo) -> Optio
 
 /// Whether a queue of the device can time its commands.
 pub fn has_profiling<D: Driver>(device: &Device<D>) -> bool {
-    use crate::driver::Device as _;
-    let flags = device.raw.info(DeviceInfo::QUEUE_PROPERTIES).ok().flatten();
+    let flags = device.ask(DeviceInfo::QUEUE_PROPERTIES).ok().flatten();
     let flags = flags.and_then(|flags| flags.bytes().try_into().ok()).map(u32::from_ne_bytes);
     flags.is_some_and(|flags| QueueFlags(flags).contains(QueueFlags::PROFILING_ENABLE))
 }
