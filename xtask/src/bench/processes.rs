@@ -10,12 +10,11 @@ use super::row::{Row, Table, Times, take_turns};
 use super::side::{Side, Stage};
 use crate::workspace;
 
-/// The programs of `e2e/sycl` that use only what Intel's runtime has too.
+/// The programs of `e2e/sycl` that stand for everyday SYCL, and need only one device.
 const PROGRAMS: &[&str] = &[
     "buffers",
     "collectives",
     "index_spaces",
-    "multi_device",
     "spec_constants",
     "split_k_gemm",
     "tiled_gemm",

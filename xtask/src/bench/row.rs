@@ -84,7 +84,10 @@ impl fmt::Display for Row {
         let [baseline, judged] = self.medians.map(time);
         let driver = self.driver.map(time).unwrap_or_default();
         let instructions = self.instructions.map(|it| format!("{it:.3}")).unwrap_or_default();
-        let verdict = if ratio <= target { "met" } else { "MISSED" };
+        // Times that fall on both sides of the target are too noisy to judge by.
+        let counted = self.instructions.filter(|_| (low..=high).contains(&target));
+        let verdict = if counted.unwrap_or(*ratio) <= *target { "met" } else { "MISSED" };
+        let verdict = format!("{verdict}{}", counted.map_or("", |_| ", by instructions"));
         write!(f, "| {name} | {driver} | {baseline} | {judged} | {ratio:.3} ")?;
         write!(f, "| {low:.3} to {high:.3} | {instructions} | {target:.2} | {verdict} |")
     }
@@ -135,5 +138,14 @@ mod tests {
         let figures = "| Work |  | 20.0 µs | 10.0 µs | 1.500 | 0.500 to 2.000 |  |";
         assert_eq!(row(1.0), format!("{figures} 1.00 | MISSED |"));
         assert_eq!(row(1.6), format!("{figures} 1.60 | met |"));
+    }
+
+    #[test]
+    fn instructions_decide_only_where_the_quartiles_lie_around_the_target() {
+        let (baseline, judged) = (Times(vec![1.0; 3]), Times(vec![0.9, 1.1, 1.2]));
+        let row =
+            |target| Row { instructions: Some(0.5), ..Row::new("", target, &baseline, &judged) };
+        assert!(row(1.0).to_string().ends_with("| met, by instructions |"));
+        assert!(row(0.8).to_string().ends_with("| MISSED |"));
     }
 }
