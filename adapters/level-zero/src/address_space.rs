@@ -80,19 +80,18 @@ unsafe impl AddressSpace<LevelZero> for Context {
     fn create_physical(&self, device: &Device, size: usize, _: bool) -> Result<NativeHandle> {
         let description =
             tagged!(ze_physical_mem_desc_t: ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC, size: size);
-        self.with_room(|| {
-            let mut handle = ptr::null_mut();
-            // SAFETY: the context and the device are live, and the places are ours.
-            unsafe {
-                ze!(zePhysicalMemCreate?(
-                    self.get(),
-                    device.get(),
-                    &mut { description },
-                    &raw mut handle
-                ))
-            }?;
-            Ok(handle as NativeHandle)
-        })
+        self.shared.sweep();
+        let mut handle = ptr::null_mut();
+        // SAFETY: the context and the device are live, and the places are ours.
+        unsafe {
+            ze!(zePhysicalMemCreate?(
+                self.get(),
+                device.get(),
+                &mut { description },
+                &raw mut handle
+            ))
+        }?;
+        Ok(handle as NativeHandle)
     }
 
     unsafe fn release_physical(&self, physical: Physical) -> Result {

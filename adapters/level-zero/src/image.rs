@@ -113,7 +113,8 @@ unsafe impl Images<LevelZero> for Context {
         // SAFETY: the context and the device are live.
         let create =
             |to| unsafe { ze!(zeImageCreate?(self.get(), device.get(), &description, to)) };
-        self.with_room(|| Handle::create(create)).map(|image| self.resource(image))
+        self.shared.sweep();
+        Handle::create(create).map(|image| self.resource(image))
     }
 
     unsafe fn import_image(&self, image: Import, _: &ImageShape) -> Result<Arc<dyn Resource>> {

@@ -12,7 +12,7 @@ use std::{
 use unirt_runtime::{
     Result,
     driver::{self, AddressSpace, Allocation, Sharing, UsmRequest},
-    ur_api::{NativeHandle, Status, UsmDeviceMemFlags, UsmHostMemFlags, UsmType},
+    ur_api::{NativeHandle, UsmDeviceMemFlags, UsmHostMemFlags, UsmType},
 };
 
 use crate::{
@@ -84,17 +84,6 @@ impl Context {
         }
     }
 
-    /// Allocates, and tries again if there is no room until retired objects have gone.
-    pub fn with_room<T>(&self, allocate: impl Fn() -> Result<T>) -> Result<T> {
-        const FULL: [Status; 2] =
-            [Status::ERROR_OUT_OF_DEVICE_MEMORY, Status::ERROR_OUT_OF_HOST_MEMORY];
-        self.shared.sweep();
-        match allocate() {
-            Err(error) if FULL.contains(&error.status()) && self.shared.catch_up() => allocate(),
-            result => result,
-        }
-    }
-
     fn ask_for(&self, request: &UsmRequest<LevelZero>) -> Result<NonNull<u8>> {
         let &UsmRequest { kind, size, align, host_hints, device_hints, .. } = request;
         let relaxed = tagged!(
@@ -156,7 +145,8 @@ unsafe impl driver::Memory<LevelZero> for Context {
     }
 
     fn allocate(&self, request: &UsmRequest<LevelZero>) -> Result<NonNull<u8>> {
-        self.with_room(|| self.allocate_resident(request))
+        self.shared.sweep();
+        self.allocate_resident(request)
     }
 
     unsafe fn free(&self, base: NonNull<u8>) -> Result {
