@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use unirt_kits::{Kit, Rig, run};
 
 use crate::cts::{self, Linkage};
-use crate::{cross, dist, features, hello, workspace};
+use crate::{bench, cross, dist, features, hello, workspace};
 
 /// One row of the closing table.
 pub struct Step {
@@ -53,6 +53,7 @@ static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
     steps.push(Step::new("features", Standard, features::check));
     steps.push(Step::new("slow", Nightly, || test(&["--tests", "--", "--ignored"])));
     steps.push(Step::new("mutations", Nightly, mutations));
+    steps.push(Step::new("bench", Nightly, || bench::show(None, None)));
     steps.push(Step::new("cross", Nightly, cross::check));
     steps
 });

@@ -11,7 +11,7 @@ use crate::{Kit, Lock, cache_folder};
 /// How a list of `name==version` pins becomes a prefix.
 #[derive(Clone, Copy)]
 pub(crate) enum Installer {
-    /// A conda-forge environment with the pinned packages and what they depend on.
+    /// A conda-forge environment with the pinned packages.
     Conda,
     /// A virtual environment with the pinned PyPI packages and nothing else.
     Pip,
@@ -20,8 +20,9 @@ pub(crate) enum Installer {
 }
 
 impl Installer {
-    /// Installs `pins`, one a line, in the empty folder `prefix`.
+    /// Installs `pins`, one a line, in the empty folder `prefix`. A line with `#` is a comment.
     pub(crate) fn install(self, pins: &str, prefix: &Path, lock: &Lock) -> Result<()> {
+        let pins = pins.lines().filter(|line| !line.starts_with('#'));
         // Conda environments share a cache of unpacked packages, so they take turns.
         let _turn = match self {
             Self::Conda => Some(Lock::acquire(&conda_cache()?)?),
@@ -31,9 +32,11 @@ impl Installer {
             Self::Conda if is_on_path("micromamba") => micromamba(prefix)?,
             Self::Conda => rattler(prefix)?,
             Self::Pip => pip(prefix, lock)?,
-            Self::Cargo => return lock.run(cargo(prefix).args(pins.replace("==", "@").lines())),
+            Self::Cargo => {
+                return lock.run(cargo(prefix).args(pins.map(|it| it.replace("==", "@"))));
+            }
         };
-        lock.run(command.args(pins.lines()))
+        lock.run(command.args(pins))
     }
 }
 
