@@ -26,13 +26,16 @@ pub fn in_child() -> bool {
 }
 
 /// Fails in a process that inherited a started driver.
-#[inline]
+#[inline(always)]
 pub fn refuse_in_child() -> Result {
-    require!(
-        !in_child(),
+    if in_child() { refuse() } else { Ok(()) }
+}
+
+#[cold]
+fn refuse() -> Result {
+    fail!(
         ERROR_INVALID_OPERATION,
         "this process was forked after the driver started, so it cannot use the device; \
          fork before the first UR call, or exec"
-    );
-    Ok(())
+    )
 }

@@ -22,6 +22,7 @@ use crate::{
     personality,
     program::{Demands, Program},
     queue::Queue,
+    support::grid,
 };
 
 /// A kernel of a program.
@@ -58,10 +59,10 @@ pub struct Built<D: Driver> {
 
 impl<D: Driver> Built<D> {
     /// Whether a work-group is within its limits.
-    #[inline]
+    #[inline(always)]
     pub fn takes_group(&self, group: [usize; 3]) -> bool {
-        let items = group.into_iter().try_fold(1, usize::checked_mul);
-        (0..3).all(|axis| group[axis] <= self.max_sides[axis])
+        let items = grid::volume(group);
+        grid::on_all_axes(group, self.max_sides, |side, most| side <= most)
             && items.is_some_and(|items| (1..=self.limits.max_group).contains(&items))
     }
 }

@@ -50,16 +50,18 @@ impl Library {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, call: &str, code: CUresult) -> unirt_runtime::Result {
-        if code == CUDA_SUCCESS {
-            return Ok(());
-        }
+        if code == CUDA_SUCCESS { Ok(()) } else { Err(self.failure(call, code)) }
+    }
+
+    #[cold]
+    fn failure(&self, call: &str, code: CUresult) -> unirt_runtime::Error {
         let mut name = std::ptr::null();
         // SAFETY: the driver gives a static name, or null.
         unsafe {
             (self.table.cuGetErrorName)(code, &raw mut name);
-            Err(unirt_stream::failure(call, code, name, status(code)))
+            unirt_stream::failure(call, code, name, status(code))
         }
     }
 }

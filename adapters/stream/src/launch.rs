@@ -29,6 +29,13 @@ struct Plan {
     max_grid: [usize; 3],
 }
 
+impl Plan {
+    #[inline(always)]
+    fn is_one_grid(&self) -> bool {
+        grid::on_all_axes(self.groups, self.max_grid, |count, most| count <= most)
+    }
+}
+
 /// Dynamic local memory, handed out from its start. It holds the bytes taken so far.
 struct Locals(u64);
 
@@ -119,6 +126,7 @@ impl Function {
             group,
             groups: array::from_fn(|axis| match group[axis] {
                 0 | 1 => range.global[axis],
+                side if side.is_power_of_two() => range.global[axis] >> side.trailing_zeros(),
                 side => range.global[axis] / side,
             }),
             max_grid: array::from_fn(|axis| match about.max_grid[axis] {
@@ -215,14 +223,16 @@ impl Function {
             let Some(place) = block.get_mut(at..).and_then(|rest| rest.get_mut(..size)) else {
                 fail!(ERROR_INVALID_KERNEL, "{:?} has a parameter outside its block", self.name)
             };
-            match (passed, place.try_into()) {
-                (Passed::Word(word), Ok::<&mut [u8; 8], _>(place)) => *place = word,
-                (passed, _) => block[at..][..size].copy_from_slice(&passed.bytes()[..size]),
+            // With a constant length, a copy is one move.
+            match size {
+                8 => place.copy_from_slice(&passed.bytes()[..8]),
+                4 => place.copy_from_slice(&passed.bytes()[..4]),
+                _ => place.copy_from_slice(&passed.bytes()[..size]),
             }
         }
         let (group, local_memory) = (plan.group.map(|side| side as u32), self.reserve(locals)?);
         let wide = |sides: [usize; 3]| sides.map(|side| side as u64);
-        for (first, grid) in grid::split(plan.groups, plan.max_grid) {
+        let run_grid = |(first, grid)| {
             let header = abi::Launch {
                 global_offset: wide(range.offset),
                 group_count: wide(plan.groups),
@@ -234,10 +244,13 @@ impl Function {
             // SAFETY: the block starts with room for this, and is the kernel's one parameter.
             unsafe {
                 start.cast::<abi::Launch>().write(header);
-                run(sink, range, &Launch { function, grid, group, local_memory, arguments })?;
+                run(sink, range, &Launch { function, grid, group, local_memory, arguments })
             }
+        };
+        if plan.is_one_grid() {
+            return run_grid(([0; 3], plan.groups.map(|count| count as u32)));
         }
-        Ok(())
+        grid::split(plan.groups, plan.max_grid).try_for_each(run_grid)
     }
 
     /// SYCL compilers make a local argument an offset into dynamic local memory, and look for the
@@ -252,7 +265,7 @@ impl Function {
     ) -> Result {
         let Plan { group, groups, max_grid } = *plan;
         require!(
-            (0..3).all(|axis| groups[axis] <= max_grid[axis]),
+            plan.is_one_grid(),
             ERROR_INVALID_VALUE,
             "a native kernel runs as one grid of at most {max_grid:?} work-groups of {group:?}, \
              but the range has {groups:?}"

@@ -160,8 +160,14 @@ thread_local! {
     static SNAPSHOT: Cell<Option<Box<Snapshot>>> = const { Cell::new(None) };
 }
 
-/// Runs `work` with a kernel's arguments as they are now.
+/// Whether a kernel may have any.
 #[inline(always)]
+pub(super) fn may_exist(kernel: KernelHandle) -> bool {
+    KERNELS.get(kernel.0.addr()).is_some()
+}
+
+/// Runs `work` with a kernel's arguments as they are now.
+#[inline(never)]
 pub(super) fn with<T>(
     kernel: KernelHandle,
     work: impl FnOnce(&[ExpKernelArgProperties]) -> T,

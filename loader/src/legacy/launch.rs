@@ -64,7 +64,10 @@ pub(crate) unsafe fn urEnqueueKernelLaunchWithArgsExp(
             waits, event,
         )
     };
-    arguments::with(kernel, |stored| {
+    if !arguments::may_exist(kernel) {
+        return launch((count, args));
+    }
+    arguments::with(kernel, move |stored| {
         if stored.is_empty() || count == 0 || args.is_null() {
             return launch(if count == 0 && !stored.is_empty() {
                 raw(stored)

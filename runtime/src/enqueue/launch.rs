@@ -48,8 +48,10 @@ impl<'a, D: Driver> Order<'a, D> {
                 kernel.name
             );
         }
-        range.apply(&properties, queue.device())?;
-        if range.global.contains(&0) {
+        if properties.head.is_some() {
+            range.apply(&properties, queue.device())?;
+        }
+        if matches!(range.global, [0, _, _] | [_, 0, _] | [_, _, 0]) {
             // SYCL allows an empty range, and libsycl passes it on.
             require!(host::has_libsycl(), ERROR_INVALID_WORK_DIMENSION, "the range is empty");
             return self.mark(queue, Kind::KERNEL_LAUNCH);
@@ -60,9 +62,7 @@ impl<'a, D: Driver> Order<'a, D> {
         if !earlier.is_empty() {
             arguments.extend_from_slice(earlier);
         }
-        for _ in earlier.len()..given.count(kernel) {
-            arguments.push(Argument::Native);
-        }
+        arguments.extend((earlier.len()..given.count(kernel)).map(|_| Argument::Native));
         let (arguments, mut uses) = (&mut *arguments, SmallVec::<[_; INLINE_USES]>::new());
         let mut pass = |index, buffer: &'a Object<Buffer<D>>, access| {
             let origin = buffer.in_whole().1;
@@ -105,8 +105,10 @@ impl<'a, D: Driver> Order<'a, D> {
             "the launch needs {local_memory} bytes of local memory, and the device has {}",
             device.local_memory
         );
-        let dynamic = local_memory - built.limits.local_memory;
-        range.fit_together(built, queue.device(), dynamic as usize)?;
+        if range.cooperative {
+            let dynamic = local_memory - built.limits.local_memory;
+            range.fit_together(built, queue.device(), dynamic as usize)?;
+        }
         if queue.context.devices.len() > 1 {
             let now = (!self.is_recorded(queue)?).then_some(queue);
             given.localize(arguments, queue.device(), now)?;
@@ -123,6 +125,7 @@ impl<'a, D: Driver> Order<'a, D> {
 }
 
 impl<D: Driver> Api<D> {
+    #[inline(always)]
     pub fn urEnqueueKernelLaunchWithArgsExp<'a>(
         queue: &Object<Queue<D>>,
         kernel: &Object<Kernel<D>>,

@@ -167,7 +167,8 @@ impl<'a, D: Driver> Order<'a, D> {
             }
         };
         queue.note_work();
-        made?.map_or(Ok(()), |event| self.conclude(queue, kind, None, event))
+        let Some(event) = made? else { return Ok(()) };
+        self.conclude(queue, kind, None, event)
     }
 
     #[inline(never)]

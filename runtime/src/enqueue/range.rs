@@ -34,8 +34,10 @@ from_c! {
     }
 }
 
-fn volume(sides: [usize; 3]) -> Option<usize> {
-    sides.into_iter().try_fold(1, usize::checked_mul)
+/// A division is slow, and most sides are powers of two.
+#[inline(always)]
+fn divides(side: usize, length: usize) -> bool {
+    if side.is_power_of_two() { length & (side - 1) == 0 } else { length.is_multiple_of(side) }
 }
 
 impl Range {
@@ -44,9 +46,10 @@ impl Range {
     pub(crate) fn fit<D: Driver>(&mut self, built: &Built<D>) -> Result {
         let kernel = &built.limits;
         let Self { offset, global, .. } = *self;
-        let ends = (0..3).all(|axis| offset[axis].checked_add(global[axis]).is_some());
+        let ends =
+            grid::on_all_axes(offset, global, |start, length| start.checked_add(length).is_some());
         require!(
-            ends && volume(global).is_some(),
+            ends && grid::volume(global).is_some(),
             ERROR_INVALID_VALUE,
             "the range {global:?} at offset {offset:?} has more ids than a size_t"
         );
@@ -61,7 +64,7 @@ impl Range {
         if let Some(required) = kernel.required_group.filter(|&required| required != local) {
             return refuse(format_args!("is not the {required:?} that the kernel requires"));
         }
-        if (0..3).any(|axis| local[axis] != 1 && !global[axis].is_multiple_of(local[axis])) {
+        if !grid::on_all_axes(local, global, divides) {
             return refuse(format_args!("does not divide the range {global:?}"));
         }
         let (sides, most) = (built.max_sides, kernel.max_group);
@@ -80,7 +83,7 @@ impl Range {
     }
 
     /// Takes in the properties of a launch, and refuses those that the device lacks.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn apply<D: Driver>(
         &mut self,
         properties: &Chain<KernelLaunchExtProperties>,
@@ -106,18 +109,15 @@ impl Range {
         Ok(())
     }
 
-    /// Checks that all the work-groups can run at once, if the launch is cooperative.
+    /// Checks that all the work-groups of a cooperative launch can run at once.
     /// `local_memory` is what its arguments and its scratch memory take.
-    #[inline]
+    #[cold]
     pub(crate) fn fit_together<D: Driver>(
         &mut self,
         built: &Built<D>,
         device: &Device<D>,
         local_memory: usize,
     ) -> Result {
-        if !self.cooperative {
-            return Ok(());
-        }
         let local = self.local.unwrap_or_else(|| self.suggest_group(built));
         self.local = Some(local);
         let groups: usize = (0..3).map(|axis| self.global[axis] / local[axis]).product();

@@ -3,6 +3,18 @@
 /// A chosen work-group has up to this many work-items, unless the range has no good divisor there.
 const GOOD_GROUP: usize = 256;
 
+/// Whether `holds` is true of two boxes' sides along each axis. A launch has no time for a loop.
+#[inline(always)]
+pub fn on_all_axes(a: [usize; 3], b: [usize; 3], holds: impl Fn(usize, usize) -> bool) -> bool {
+    holds(a[0], b[0]) & holds(a[1], b[1]) & holds(a[2], b[2])
+}
+
+/// How many items a box has, if a `usize` can tell.
+#[inline(always)]
+pub fn volume([x, y, z]: [usize; 3]) -> Option<usize> {
+    x.checked_mul(y)?.checked_mul(z)
+}
+
 /// A work-group that divides the range, and fills whole warps of `width` where one can.
 pub fn choose_group(
     global: [usize; 3],
