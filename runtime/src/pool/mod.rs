@@ -79,9 +79,7 @@ impl<D: Driver> Context<D> {
                 let fence = self.pools.traffic.fence();
                 self.dispose(block, None, fence.inspect_err(|_| self.allocations.insert(*block))?)
             }
-            _ if block.is_slot() => self.free_plain(block),
-            // SAFETY: `raw` starts a live allocation, and only one caller can have reclaimed it.
-            _ => unsafe { self.raw.free(block.raw) },
+            _ => self.free_plain(block),
         }
     }
 
@@ -116,7 +114,7 @@ impl<D: Driver> Context<D> {
     pub fn clear_pools(&mut self) {
         self.delist();
         self.pools.traffic.clear();
-        self.stop_caching();
+        self.pools.plain.cache.close(self);
         self.pools.all.read().values().for_each(|pool| pool.cache.clear(self));
     }
 }

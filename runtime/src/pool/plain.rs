@@ -14,7 +14,7 @@ use crate::{
     Result,
     boundary::Pointer,
     context::Context,
-    driver::Driver,
+    driver::{Driver, Memory},
     fork,
     handle::Object,
     setting,
@@ -67,26 +67,31 @@ impl<D: Driver> Object<Context<D>> {
 }
 
 impl<D: Driver> Context<D> {
-    /// Frees a block of this cache that was reclaimed, and that any submitted work may still use.
+    /// Frees a block of no pool that was reclaimed, and that any submitted work may still use.
     #[inline]
     pub(super) fn free_plain(&self, block: &Block) -> Result {
         let Plain { cache, is_open } = &self.pools.plain;
-        // In a host task, a marker could wait for a thread that waits for the task.
-        if !block.is_spoilt
-            && is_open.load(Relaxed)
+        if !is_open.load(Relaxed) {
+            cache.close(self);
+        } else if block.is_slot()
+            && !block.is_spoilt
+            // In a host task, a marker could wait for a thread that waits for the task.
             && !workers::in_host_task()
             && let Ok(fence) = self.pools.traffic.fence()
         {
             cache.free(self, block, None, fence);
             return Ok(());
         }
-        cache.discard(self, block)
+        match block.is_slot() {
+            true => cache.discard(self, block),
+            // SAFETY: `raw` starts a live allocation, and only one caller can have reclaimed it.
+            false => unsafe { self.raw.free(block.raw) },
+        }
     }
 
-    /// Leaves plain USM to the driver from now on, since only it knows all the work.
+    /// Leaves plain USM to the driver from now on, since only it knows all the work. What is kept
+    /// goes with the next free, since the driver's free may wait for that work.
     pub fn stop_caching(&self) {
-        if !fork::in_child() && self.pools.plain.is_open.swap(false, Relaxed) {
-            self.pools.plain.cache.close(self);
-        }
+        self.pools.plain.is_open.store(false, Relaxed);
     }
 }

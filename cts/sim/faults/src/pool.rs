@@ -3,7 +3,7 @@
 
 use std::any::Any;
 use std::ptr::{null, null_mut};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -20,6 +20,7 @@ pub const CHECKS: &[(&str, Stage)] = &[
     ("pool-ways", ways),
     ("pool-bound", bound),
     ("pool-not-kept", not_kept),
+    ("pool-exposure", exposure),
     ("pool-room", room),
     ("pool-room-for-image", room_for_image),
 ];
@@ -53,6 +54,17 @@ fn stall(bench: &Bench) -> Outcome {
     ur!(urEnqueueHostTaskExp(bench.queue(), Some(sleep), null_mut(), null(), 0, null(), null_mut()))
 }
 
+/// Holds up the first queue until the result is dropped.
+fn close_gate(bench: &Bench) -> Outcome<MutexGuard<'static, ()>> {
+    static GATE: Mutex<()> = Mutex::new(());
+    extern "C" fn pass(_: *mut c_void) {
+        drop(GATE.lock());
+    }
+    let (queue, closed) = (bench.queue(), GATE.lock().unwrap_or_else(PoisonError::into_inner));
+    ur!(urEnqueueHostTaskExp(queue, Some(pass), null_mut(), null(), 0, null(), null_mut()))?;
+    Ok(closed)
+}
+
 fn free_bytes(device: DeviceHandle) -> Outcome<usize> {
     Ok(query!(usize, urDeviceGetInfo(device, DeviceInfo::GLOBAL_MEM_FREE)))
 }
@@ -70,23 +82,11 @@ fn reuse(devices: &[DeviceHandle]) -> Outcome {
 
 /// Memory that a command behind a closed gate will write comes back only once that is open.
 fn gate(devices: &[DeviceHandle]) -> Outcome {
-    static GATE: Mutex<()> = Mutex::new(());
-    extern "C" fn pass(_: *mut c_void) {
-        drop(GATE.lock());
-    }
-    let (bench, closed) = (bench(devices)?, GATE.lock());
+    let bench = bench(devices)?;
     let [old, spare] = [allocate(&bench, BYTES)?, allocate(&bench, 1 << 10)?];
     // The marker of this free must not stand for the later work.
     fill(bench.queue(), old).and_then(|()| spare.release())?;
-    ur!(urEnqueueHostTaskExp(
-        bench.queue(),
-        Some(pass),
-        null_mut(),
-        null(),
-        0,
-        null(),
-        null_mut()
-    ))?;
+    let closed = close_gate(&bench)?;
     fill(bench.queue(), old).and_then(|()| old.release())?;
     let (other, mut seen) = (queue(&bench, QueueFlags::EMPTY)?, Vec::new());
     for _ in 0..20 {
@@ -199,6 +199,23 @@ fn not_kept(devices: &[DeviceHandle]) -> Outcome {
         // The driver poisons what it frees.
         let is_kept = bench.read(Owned(allocate()?).start)? == [7; WORDS];
         assert_eq!(is_kept, name == "nothing", "after {name}");
+    }
+    Ok(())
+}
+
+/// A native handle ends the caching without waiting for work, and the next free empties the cache.
+fn exposure(devices: &[DeviceHandle]) -> Outcome {
+    let asks: [fn(&Bench) -> Outcome; 2] = [
+        |bench| ur!(urContextGetNativeHandle(*bench.context, &mut 0)),
+        |bench| ur!(urQueueGetNativeHandle(bench.queue(), null_mut(), &mut 0)),
+    ];
+    for ask in asks {
+        let (bench, before) = (bench(devices)?, free_bytes(devices[0])?);
+        allocate(&bench, BYTES)?.release()?;
+        assert!(free_bytes(devices[0])? < before);
+        close_gate(&bench).and_then(|_closed| ask(&bench))?;
+        allocate(&bench, BYTES)?.release()?;
+        assert_eq!(free_bytes(devices[0])?, before);
     }
     Ok(())
 }

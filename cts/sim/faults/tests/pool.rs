@@ -61,6 +61,11 @@ fn memory_that_was_advised_exported_or_exposed_is_not_kept() -> Result<()> {
 }
 
 #[test]
+fn asking_for_a_native_handle_waits_for_no_work() -> Result<()> {
+    check(Rig::CudaSim, "pool-exposure", "").map(drop)
+}
+
+#[test]
 fn every_context_gives_memory_back_before_an_allocation_fails() -> Result<()> {
     BOTH.into_iter().try_for_each(|rig| check(rig, "pool-room", "16G").map(drop))?;
     check(Rig::LevelZeroSim, "pool-room-for-image", "16G").map(drop)
