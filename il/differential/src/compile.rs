@@ -12,6 +12,8 @@ pub enum Optimization {
     O0,
     /// Phis, selects and reshaped loops.
     O2,
+    /// As for SYCL: like `O2`, but a loop keeps its test at the top.
+    Sycl,
 }
 
 /// Compiles OpenCL C 2.0. Multiplications and additions are not fused, so each rounds.
@@ -23,10 +25,14 @@ pub fn compile(source: &str, optimization: Optimization) -> Result<Vec<u8>> {
         Ok(())
     };
     fs::write(scratch.path().join("module.cl"), source)?;
-    let level = format!("-{optimization:?}");
+    let level: &[_] = match optimization {
+        Optimization::O0 => &["-O0"],
+        Optimization::O2 => &["-O2"],
+        Optimization::Sycl => &["-O2", "-mllvm", "-sycl-opt"],
+    };
     let language =
         ["-cl-std=CL2.0", "-target", "spir64", "-ffp-model=precise", "-ffp-contract=off"];
-    run("clang", &[&language[..], &[&level, "-w", "-c", "-emit-llvm", "module.cl"]].concat())?;
+    run("clang", &[&language[..], level, &["-w", "-c", "-emit-llvm", "module.cl"]].concat())?;
     run("llvm-spirv", &["--spirv-max-version=1.4", "module.bc"])?;
     Ok(fs::read(scratch.path().join("module.spv"))?)
 }

@@ -57,3 +57,42 @@ KERNEL(histogram) {
   barrier(CLK_LOCAL_MEM_FENCE);
   if (id == 0) for (int bin = 0; bin < 7; bin++) atomic_add(&out[bin], counts[bin]);
 }
+
+// Two pointers to the same structs, which only the launch shows to be the same.
+KERNEL(fields) {
+  global uint *own = out + 4 * get_global_id(0), *same = own + (bound == 5);
+  uint sum = own[1] + bound;
+  own[2] = sum;
+  same[3] = sum + 2;
+  sum = sum * 5 + own[3];
+  same[1] += own[0];
+  out[1024 + get_global_id(0)] = sum;
+}
+
+// An item that has the lock must get to release it before the next one tries.
+void add_locked(global uint *out, uint amount) {
+  while (atomic_cmpxchg(out, 1, 0) == 0) {}
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  out[1] += amount;
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  atomic_xchg(out, 1);
+}
+
+KERNEL(lock_in_strides) {
+  for (T i = get_global_id(0); i < bound; i += get_global_size(0)) add_locked(out, in[i]);
+}
+
+KERNEL(lock_behind_guard) {
+  size_t id = get_global_id(0);
+  if (id >= bound) return;
+  uint sum = 0;
+  for (T row = 0; row < first; row++) sum += in[row * 192 + id];
+  add_locked(out, sum);
+}
+
+KERNEL(lock_after_barrier) {
+  uint sum = 0;
+  for (T i = get_global_id(0); i < bound; i += get_global_size(0)) sum += in[i];
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  add_locked(out, sum);
+}

@@ -41,7 +41,12 @@ pub fn take_turns(function: &mut Function) {
         function[block].exit = exit;
     }
 
-    let own = function.params(head)[0];
+    // With the id in it, the number counts as varying, so that an item runs each piece alone.
+    let (number, mut cursor) = (function.params(head)[0], function.at(head));
+    let id = cursor.query(Query::LocalLinearId);
+    let id = cursor.convert(Convert::Unsigned, id, Type::I32);
+    let nothing = cursor.binary(Binary::And, id, Operand::Const(Type::I32, 0));
+    let own = cursor.binary(Binary::Or, number, nothing);
     let guard = |(&start, number)| guard(function, start, &slots, own, number, latch).into();
     let mut edges: Vec<Edge> = starts.iter().zip(0..).map(guard).collect();
     let end = function.add_block(&[]);

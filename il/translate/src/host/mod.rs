@@ -8,13 +8,14 @@
 //! |---|---|
 //! | Read arguments and sizes from the launch | [`bind`] |
 //! | Find what differs between items | [`Divergence`] |
-//! | If items may reach a barrier apart, make them take turns | [`converge`] |
+//! | If items may reach a barrier apart or all take a lock, make them take turns | [`converge`], [`locks`] |
 //! | Make atomics cheaper | [`atomics`] |
 //! | Choose the loops to run in lockstep | [`lockstep`], [`judge`], [`unroll`] |
 //! | Bring more loops into it | [`strides`], [`high_bits`], [`guards`], [`run_ahead`], [`agreement`] |
 //! | Turn reductions and shuffles into arrays and barriers | [`collectives`] |
 //! | Make the loops over the items | [`split`], [`narrow`], [`sharing`] |
 //! | Give usual rows of items a simpler body | [`rows`], [`straighten`], [`lines`] |
+//! | Tell the compiler that items are independent, where that is safe | [`order`] |
 
 pub mod abi;
 mod agreement;
@@ -27,9 +28,11 @@ mod guards;
 mod high_bits;
 mod judge;
 mod lines;
+mod locks;
 mod lockstep;
 mod loops;
 mod narrow;
+pub mod order;
 mod rows;
 mod run_ahead;
 mod sharing;
@@ -84,10 +87,12 @@ fn work_group(
     let bound = bind::arguments(&mut function, kernel, &program.globals)?;
     bind::queries(&mut function, width);
     loops::normalise(&mut function);
-    if !Divergence::new(&function, &[]).lets_items_meet(&function) {
+    let (divergence, locks) = (Divergence::new(&function, &[]), locks::find(&function));
+    let all_lock = locks.iter().any(|&block| divergence.leaves_together(&function, block));
+    if all_lock || !divergence.lets_items_meet(&function) {
         converge::take_turns(&mut function);
     }
-    let in_lockstep = lockstep::prepare(&mut function);
+    let in_lockstep = locks.is_empty() && lockstep::prepare(&mut function);
     atomics::set_apart(&mut function);
     atomics::unlock(&mut function, bound.memory);
     agreement::lower(&mut function);

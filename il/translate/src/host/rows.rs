@@ -23,10 +23,8 @@ use crate::{
 /// For a loop's body with any of these, a function for a whole row of items. It is the body of a
 /// loop with one item in each row, and takes the row's true width after the body's own arguments.
 pub fn row(body: &Function, program: &mut Program) -> Option<Function> {
-    let has_loop =
-        body.block_ids().any(|block| body[block].exit.edges().iter().any(|edge| edge.to <= block));
     let is_plain = |inst: &Inst| inst.op.is_removable() || matches!(inst.op, Op::Store(_));
-    if has_loop || !body.slots.is_empty() || !body.insts().all(is_plain) {
+    if body.has_loop() || !body.slots.is_empty() || !body.insts().all(is_plain) {
         return None;
     }
     let mut row = Function::new(&body.param_types(ENTRY), Vec::new());
@@ -73,9 +71,7 @@ struct Indices<'a> {
 
 impl<'a> Indices<'a> {
     fn of(body: &'a Function) -> Self {
-        let params = body.params(ENTRY);
-        let mut known: HashMap<_, _> = params.iter().map(|&param| (param, 0)).collect();
-        known.extend([(params[0], 1), (params[3], 1)]);
+        let mut known = steps::of_params(body);
         let mut stepped = Vec::new();
         let reading = body[ENTRY].insts.iter().take_while(|inst| inst.op.is_removable()).count();
         for (place, inst) in body.insts().enumerate() {

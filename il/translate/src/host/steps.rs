@@ -1,5 +1,7 @@
 //! By how much a value grows from one work-item to the next along x.
 
+use std::collections::HashMap;
+
 use crate::ir::*;
 
 /// A step beyond this might wrap more than once within a row of items.
@@ -12,6 +14,12 @@ pub struct Step {
     /// It holds only while a narrower number does not wrap within the row, as when an `int` is
     /// widened. It then holds throughout if it does from the first item to the last.
     pub unless_wrapping: bool,
+}
+
+/// The steps of the parameters of a loop's body: its x and its linear id grow by one.
+pub fn of_params(body: &Function) -> HashMap<Operand, i64> {
+    let steps = (0..).map(|place| matches!(place, 0 | 3).into());
+    body.params(ENTRY).into_iter().zip(steps).collect()
 }
 
 /// The step of a pure instruction's result, given those of its operands.

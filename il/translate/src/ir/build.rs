@@ -62,6 +62,11 @@ impl Function {
         (0..self.blocks.len()).map(BlockId)
     }
 
+    /// Whether an edge leads back. The blocks must be in reverse postorder.
+    pub fn has_loop(&self) -> bool {
+        self.block_ids().any(|block| self[block].exit.edges().iter().any(|edge| edge.to <= block))
+    }
+
     /// Every instruction.
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts)

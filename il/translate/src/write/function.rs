@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{list, prelude::Prelude, put, type_name};
 use crate::{
+    host::order,
     ir::*,
     passes::{graph::reverse_postorder, inline::callee},
 };
@@ -95,7 +96,8 @@ impl Writer<'_> {
             Op::Copy(_) | Op::Fill => true,
             _ => inst.op.is_removable(),
         };
-        let hint = if body.slots.is_empty() && body.insts().all(is_plain) { "IVDEP " } else { "" };
+        let is_free = body.slots.is_empty() && body.insts().all(is_plain) && order::is_kept(body);
+        let hint = if is_free { "IVDEP " } else { "" };
         let [nx, ny, nz, pitch] = [0, 1, 2, 3].map(|index| &args[index]);
         let rest: String = args[4..].iter().flat_map(|arg| [", ", arg]).collect();
         put!(*self.out, "  for (u64 z = 0, row = 0; z < {nz}; z++)");
