@@ -196,7 +196,10 @@ mod tests {
         assert!(usual.contains(&"e2e") && !usual.contains(&"slow"));
         assert_eq!(selected(&[], Level::Nightly).len(), STEPS.len());
         assert_eq!(selected(&["fmt"], Level::Standard), ["fmt"]);
-        assert_eq!(selected(&["fmt"], Level::Nightly), ["fmt", "slow", "mutations", "cross"]);
+        assert_eq!(
+            selected(&["fmt"], Level::Nightly),
+            ["fmt", "slow", "mutations", "bench", "cross"]
+        );
     }
 
     #[test]
