@@ -143,6 +143,9 @@ impl<D: Driver> Api<D> {
         size: usize,
         order: Order<D>,
     ) -> Result {
+        if !blocking {
+            queue.context.allocations.note_copy(to, from);
+        }
         let (to, from) = (copied(queue, to, size, TARGET)?, copied(queue, from, size, SOURCE)?);
         order.blocking(blocking).copy(queue, Kind::USM_MEMCPY, to, from, size)
     }
@@ -163,6 +166,9 @@ impl<D: Driver> Api<D> {
             let start = copied(queue, start, span.max(1), name)?;
             Ok(Pitched { start, row, slice: row.saturating_mul(height) })
         };
+        if !blocking {
+            queue.context.allocations.note_copy(to, from);
+        }
         let (to, from) = (rows(to, to_pitch, TARGET)?, rows(from, from_pitch, SOURCE)?);
         let order = order.blocking(blocking);
         match width {

@@ -190,7 +190,7 @@ impl<D: Driver> Cache<D> {
                 break slot;
             }
         };
-        (block.allocation.size, block.source) = (wanted.size, source);
+        (block.allocation.size, block.source, block.is_copied_out) = (wanted.size, source, false);
         state.figures.used.add(wanted.size);
         self.tidy(context, state);
         context.allocations.insert(block);

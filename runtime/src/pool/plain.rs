@@ -14,7 +14,7 @@ use crate::{
     Result,
     boundary::Pointer,
     context::Context,
-    driver::{Driver, Memory},
+    driver::{Driver, Event as _, Memory},
     fork,
     handle::Object,
     setting,
@@ -70,6 +70,11 @@ impl<D: Driver> Context<D> {
     /// Frees a block of no pool that was reclaimed, and that any submitted work may still use.
     #[inline]
     pub(super) fn free_plain(&self, block: &Block) -> Result {
+        // Programs copy their results out, free the source and read them: other runtimes wait here.
+        // A command that failed is over too.
+        if block.is_copied_out && !workers::in_host_task() {
+            self.pools.traffic.fence().iter().flatten().for_each(|end| _ = end.wait());
+        }
         let Plain { cache, is_open } = &self.pools.plain;
         if !is_open.load(Relaxed) {
             cache.close(self);

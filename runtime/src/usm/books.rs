@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::RwLock;
-use ur_api::UsmPoolHandle;
+use ur_api::{UsmPoolHandle, UsmType};
 
 use super::ranges::Ranges;
 use crate::{
@@ -32,6 +32,8 @@ pub struct Block {
     pub home: Home,
     /// It has been exported or advised, which its next user must not inherit.
     pub is_spoilt: bool,
+    /// A copy from it to the host has been left running, which its free waits for.
+    pub is_copied_out: bool,
 }
 
 // SAFETY: the addresses are only passed on.
@@ -76,7 +78,15 @@ impl Source {
 impl Block {
     /// A range of no cache, in the driver's allocation at `start`.
     pub fn whole(start: Pointer, allocation: Allocation, source: Source) -> Self {
-        Self { allocation, source, raw: start, serial: 0, home: Home::NONE, is_spoilt: false }
+        Self {
+            allocation,
+            source,
+            raw: start,
+            serial: 0,
+            home: Home::NONE,
+            is_spoilt: false,
+            is_copied_out: false,
+        }
     }
 
     /// Whether it goes back to a cache.
@@ -123,6 +133,17 @@ impl Allocations {
     /// Keeps the plain USM around an address from being used again once it is freed.
     pub fn spoil(&self, address: Pointer) {
         self.edit(address, |block| block.is_spoilt = true);
+    }
+
+    /// Notes a copy that nobody waits for yet.
+    pub fn note_copy(&self, to: Pointer, from: Pointer) {
+        let blocks = self.0.read();
+        let [to, source] = [to, from].map(|address| blocks.around(address.addr().get()));
+        let reaches_host = to.is_none_or(|to| to.allocation.kind != UsmType::DEVICE);
+        if reaches_host && source.is_some_and(|source| !source.is_copied_out) {
+            drop(blocks);
+            self.edit(from, |block| block.is_copied_out = true);
+        }
     }
 
     /// Takes the range that starts at `base` from its user, if it is of a source that `may_go`.

@@ -17,6 +17,7 @@ use crate::stages::{BASIC, Stage};
 pub const CHECKS: &[(&str, Stage)] = &[
     ("pool-reuse", reuse),
     ("pool-gate", gate),
+    ("pool-copy-out", copy_out),
     ("pool-ways", ways),
     ("pool-bound", bound),
     ("pool-not-kept", not_kept),
@@ -99,6 +100,19 @@ fn gate(devices: &[DeviceHandle]) -> Outcome {
     bench.finish()?;
     assert_eq!(Owned(allocate(&bench, BYTES)?).start, old.start);
     Ok(())
+}
+
+/// A free waits for a copy of its memory to the host, but not in that memory's next life.
+fn copy_out(devices: &[DeviceHandle]) -> Outcome {
+    let (bench, seen) = (bench(devices)?, host([0; WORDS]));
+    let (old, queue) = (allocate(&bench, BYTES)?, bench.queue());
+    fill(queue, old).and_then(|()| stall(&bench))?;
+    ur!(urEnqueueUSMMemcpy(queue, false, seen, old.start, BYTES, 0, null(), null_mut()))?;
+    old.release()?;
+    assert_eq!(words(seen), [1; WORDS]);
+    let (new, _closed) = (allocate(&bench, BYTES)?, close_gate(&bench)?);
+    assert_eq!(new.start, old.start);
+    new.release()
 }
 
 /// However work was submitted, it does not write to the next user of its memory.

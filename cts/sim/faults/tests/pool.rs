@@ -46,6 +46,11 @@ fn freed_memory_comes_back_only_after_the_work_in_flight() -> Result<()> {
 }
 
 #[test]
+fn a_free_waits_for_a_copy_of_its_memory_to_the_host() -> Result<()> {
+    BOTH.into_iter().try_for_each(|rig| check(rig, "pool-copy-out", "").map(drop))
+}
+
+#[test]
 fn no_kind_of_work_writes_to_the_next_user_of_its_memory() -> Result<()> {
     check(Rig::CudaSim, "pool-ways", "").map(drop)
 }
