@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{Kit, Lock, cache_folder};
+use crate::{Kit, Lock, cache_folder, debian};
 
 /// How a list of `name==version` pins becomes a prefix.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub(crate) enum Installer {
     Pip,
     /// The programs of the pinned crates, built with their own lock files.
     Cargo,
+    /// The files of the pinned packages of this Debian suite.
+    Debian(&'static str),
 }
 
 impl Installer {
@@ -26,7 +28,7 @@ impl Installer {
         // Conda environments share a cache of unpacked packages, so they take turns.
         let _turn = match self {
             Self::Conda => Some(Lock::acquire(&conda_cache()?)?),
-            Self::Pip | Self::Cargo => None,
+            Self::Pip | Self::Cargo | Self::Debian(_) => None,
         };
         let mut command = match self {
             Self::Conda if is_on_path("micromamba") => micromamba(prefix)?,
@@ -35,6 +37,7 @@ impl Installer {
             Self::Cargo => {
                 return lock.run(cargo(prefix).args(pins.map(|it| it.replace("==", "@"))));
             }
+            Self::Debian(suite) => return debian::unpack(suite, pins, prefix, lock),
         };
         lock.run(command.args(pins))
     }

@@ -8,7 +8,7 @@ use crate::installer::Installer;
 use crate::{cache_folder, make_once};
 
 macro_rules! kits {
-    ($($(#[$doc:meta])* $kit:ident = $installer:ident $name:literal,)*) => {
+    ($($(#[$doc:meta])* $kit:ident = $installer:ident $(($suite:literal))? $name:literal,)*) => {
         /// A set of pinned packages, installed in a prefix of its own.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kit {
@@ -35,7 +35,7 @@ macro_rules! kits {
 
             fn installer(self) -> Installer {
                 match self {
-                    $(Self::$kit => Installer::$installer,)*
+                    $(Self::$kit => Installer::$installer $(($suite))?,)*
                 }
             }
         }
@@ -56,6 +56,9 @@ kits! {
     Hip = Conda "hip",
     /// The Level Zero loader, its validation layer and its headers.
     LevelZero = Conda "level-zero",
+    /// Intel's Level Zero and OpenCL drivers for GPUs, with their compiler. They need the C++
+    /// library of [`Kit::Basics`].
+    IntelGpu = Debian("forky") "intel-gpu",
     /// Mesa's CPU driver lavapipe, the Vulkan loader and validation layer, glslang and the SPIR-V
     /// tools.
     Vulkan = Conda "vulkan",

@@ -9,6 +9,8 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod backdate;
+mod debian;
 mod embedded;
 mod installer;
 mod kit;

@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 
@@ -30,27 +29,8 @@ pub fn install_mpich() -> Result<PathBuf> {
 }
 
 fn unpack_debian(prefix: &Path, lock: &Lock) -> Result<()> {
-    // With package lists of its own, apt needs no root, and leaves the machine's as they are.
-    let work = prefix.join("apt");
-    fs::create_dir_all(work.join("lists/partial"))?;
-    let apt = |action| {
-        let mut apt = Command::new("apt-get");
-        apt.current_dir(&work).args(["-qq", action]);
-        apt.arg(format!("-oDir::State::Lists={}/lists", work.display()));
-        apt.arg(format!("-oDir::Cache={}", work.display()));
-        apt
-    };
-    lock.run(&mut apt("update"))?;
-    lock.run(apt("download").args(DEBIAN.lines()))?;
-    for file in fs::read_dir(&work)? {
-        let file = file?.path();
-        if file.extension().is_some_and(|ending| ending == "deb") {
-            lock.run(Command::new("dpkg-deb").arg("--extract").arg(file).arg(prefix))?;
-        }
-    }
-    fs::remove_dir_all(work)?;
+    Installer::Debian("bookworm").install(DEBIAN, prefix, lock)?;
     symlink("usr/bin", prefix.join("bin"))?;
     symlink("usr/include/x86_64-linux-gnu/mpich", prefix.join("include"))?;
-    symlink("usr/lib/x86_64-linux-gnu", prefix.join("lib"))?;
     Ok(symlink("libmpich.so.12", prefix.join("lib/libmpi.so"))?)
 }

@@ -10,39 +10,62 @@ use anyhow::Result;
 
 use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, sim, vulkan};
 
-/// A test driver, set up in a known way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rig {
-    /// Intel's CPU OpenCL driver, with one device.
-    OpenClIntel,
-    /// PoCL, with two CPU devices.
-    OpenClPocl,
+macro_rules! rigs {
+    ($($(#[$doc:meta])* $rig:ident = $name:literal, $adapter:literal, $devices:literal;)*) => {
+        /// A test driver, set up in a known way.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Rig {
+            $($(#[$doc])* $rig,)*
+        }
+
+        impl Rig {
+            /// Every rig.
+            pub const ALL: &[Self] = &[$(Self::$rig),*];
+
+            /// Its name on the command line.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$rig => $name,)*
+                }
+            }
+
+            /// The adapter that drives it, named as in `unirt ls`.
+            pub fn adapter(self) -> &'static str {
+                match self {
+                    $(Self::$rig => $adapter,)*
+                }
+            }
+
+            /// How many devices it shows.
+            pub fn device_count(self) -> usize {
+                match self {
+                    $(Self::$rig => $devices,)*
+                }
+            }
+        }
+    };
+}
+
+// Each rig's name, adapter and number of devices.
+rigs! {
+    /// Intel's CPU OpenCL driver.
+    OpenClIntel = "opencl-intel", "opencl", 1;
+    /// PoCL, with CPU devices.
+    OpenClPocl = "opencl-pocl", "opencl", 2;
     /// The native CPU adapter, with no OpenCL driver.
-    NativeCpu,
+    NativeCpu = "native-cpu", "native-cpu", 1;
     /// The simulated HIP driver, with a gfx90a and a gfx1100.
-    HipSim,
-    /// The simulated CUDA driver, with two devices.
-    CudaSim,
-    /// The simulated Level Zero driver, with two devices, under the real loader and its validation
-    /// layer.
-    LevelZeroSim,
-    /// Mesa's CPU driver for Vulkan, with two devices, under the validation layer. Any error or
-    /// warning of the layer kills the process.
-    VulkanLavapipe,
+    HipSim = "hip-sim", "hip", 2;
+    /// The simulated CUDA driver.
+    CudaSim = "cuda-sim", "cuda", 2;
+    /// The simulated Level Zero driver, under the real loader and its validation layer.
+    LevelZeroSim = "level-zero-sim", "level-zero", 2;
+    /// Mesa's CPU driver for Vulkan, under the validation layer. Any error or warning of the layer
+    /// kills the process.
+    VulkanLavapipe = "vulkan-lavapipe", "vulkan", 2;
 }
 
 impl Rig {
-    /// Every rig.
-    pub const ALL: &[Self] = &[
-        Self::OpenClIntel,
-        Self::OpenClPocl,
-        Self::NativeCpu,
-        Self::HipSim,
-        Self::CudaSim,
-        Self::LevelZeroSim,
-        Self::VulkanLavapipe,
-    ];
-
     /// The rigs that [take kernel SPIR-V](Self::takes_kernels).
     pub fn with_kernels() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|rig| rig.takes_kernels())
@@ -51,44 +74,7 @@ impl Rig {
     /// Whether its devices take kernel SPIR-V, as SYCL and OpenCL C are compiled to. If not, they
     /// take compute shaders.
     pub fn takes_kernels(self) -> bool {
-        self != Self::VulkanLavapipe
-    }
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::OpenClIntel => "opencl-intel",
-            Self::OpenClPocl => "opencl-pocl",
-            Self::NativeCpu => "native-cpu",
-            Self::HipSim => "hip-sim",
-            Self::CudaSim => "cuda-sim",
-            Self::LevelZeroSim => "level-zero-sim",
-            Self::VulkanLavapipe => "vulkan-lavapipe",
-        }
-    }
-
-    /// The adapter that drives it, named as in `unirt ls`.
-    pub fn adapter(self) -> &'static str {
-        match self {
-            Self::OpenClIntel | Self::OpenClPocl => "opencl",
-            Self::NativeCpu => "native-cpu",
-            Self::HipSim => "hip",
-            Self::CudaSim => "cuda",
-            Self::LevelZeroSim => "level-zero",
-            Self::VulkanLavapipe => "vulkan",
-        }
-    }
-
-    /// How many devices it shows.
-    pub fn device_count(self) -> usize {
-        match self {
-            Self::OpenClIntel | Self::NativeCpu => 1,
-            Self::OpenClPocl
-            | Self::HipSim
-            | Self::CudaSim
-            | Self::LevelZeroSim
-            | Self::VulkanLavapipe => 2,
-        }
+        self.adapter() != "vulkan"
     }
 
     /// Whether its driver is simulated, and so writes a [`SimReport`](crate::SimReport).
@@ -102,7 +88,7 @@ impl Rig {
             Self::HipSim => Some(("unirt-sim-gpu", &["libamdhip64.so.6", "libhiprtc.so.6"])),
             Self::CudaSim => Some(("unirt-sim-gpu", &["libcuda.so.1", "libnvrtc.so.13"])),
             Self::LevelZeroSim => Some(("unirt-sim-level-zero", &["libze_intel_gpu.so.1"])),
-            Self::OpenClIntel | Self::OpenClPocl | Self::NativeCpu | Self::VulkanLavapipe => None,
+            _ => None,
         }
     }
 
