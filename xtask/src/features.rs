@@ -131,7 +131,9 @@ fn pages() -> Result<[String; 2]> {
         columns.push(("Real hardware", Column::of_kept(&kept)?));
     }
     for (kind, is_simulated) in [("Real CPU driver", false), ("Simulated driver", true)] {
-        for rig in Rig::ALL.iter().filter(|rig| rig.is_simulated() == is_simulated) {
+        for rig in
+            Rig::ALL.iter().filter(|rig| rig.runs_kernels() && rig.is_simulated() == is_simulated)
+        {
             // In Level Zero's cold run, the check of lifetimes turns virtual memory off.
             let run = if *rig == Rig::LevelZeroSim { "shared-warm" } else { "shared" };
             let report = workspace::target_folder()?.join(format!("cts/{rig}-{run}.json"));

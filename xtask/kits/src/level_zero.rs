@@ -48,12 +48,17 @@ const BALANCE: &str = "Check balance of create/destroy calls";
 
 /// Has `command` find the loader, with every check on and no driver but `driver`.
 pub(crate) fn show(driver: &Path, command: &mut Command) -> Result<()> {
+    show_unchecked(driver, command.envs(CHECKS.map(|name| (name, "1"))))
+}
+
+/// Has `command` find the loader, with no driver but `driver`.
+pub(crate) fn show_unchecked(driver: &Path, command: &mut Command) -> Result<()> {
     let kit = Kit::LevelZero.install()?.join("lib");
     let folder = cache_folder()?.join("rigs/level-zero-loader");
     make_once(&folder, &format!("{kit:?} {LIBRARIES:?}"), |_| {
         LIBRARIES.iter().try_for_each(|name| Ok(symlink(kit.join(name), folder.join(name))?))
     })?;
-    command.env("ZE_ENABLE_ALT_DRIVERS", driver).envs(CHECKS.map(|name| (name, "1")));
+    command.env("ZE_ENABLE_ALT_DRIVERS", driver);
     prepend_path(command, "LD_LIBRARY_PATH", &folder)
 }
 

@@ -22,6 +22,7 @@ mod sim;
 mod store;
 mod sycl;
 mod vulkan;
+mod xe;
 
 pub use embedded::{Embedded, modules_in, wheel_modules};
 pub use kit::Kit;
@@ -33,3 +34,4 @@ pub use sim::{SimReport, WHOLE_WORKSPACE, build_library};
 pub use store::{Lock, cache_folder, make_once};
 pub use sycl::{Images, compile_random_sycl, compile_sycl, compile_sycl_for};
 pub use vulkan::check_vulkan_layer;
+pub use xe::IntelGpus;

@@ -8,7 +8,7 @@ use std::{fmt, fs};
 
 use anyhow::Result;
 
-use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, sim, vulkan};
+use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, sim, vulkan, xe};
 
 macro_rules! rigs {
     ($($(#[$doc:meta])* $rig:ident = $name:literal, $adapter:literal, $devices:literal;)*) => {
@@ -60,21 +60,28 @@ rigs! {
     CudaSim = "cuda-sim", "cuda", 2;
     /// The simulated Level Zero driver, under the real loader and its validation layer.
     LevelZeroSim = "level-zero-sim", "level-zero", 2;
+    /// Intel's Level Zero driver over the stand-in for `xe`, as Arc B580s. Kernels do not run.
+    LevelZeroIntel = "level-zero-intel", "level-zero", 2;
     /// Mesa's CPU driver for Vulkan, under the validation layer. Any error or warning of the layer
     /// kills the process.
     VulkanLavapipe = "vulkan-lavapipe", "vulkan", 2;
 }
 
 impl Rig {
-    /// The rigs that [take kernel SPIR-V](Self::takes_kernels).
+    /// The rigs that [take kernel SPIR-V](Self::takes_kernels), and [run it](Self::runs_kernels).
     pub fn with_kernels() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|rig| rig.takes_kernels())
+        Self::ALL.iter().copied().filter(|rig| rig.takes_kernels() && rig.runs_kernels())
     }
 
     /// Whether its devices take kernel SPIR-V, as SYCL and OpenCL C are compiled to. If not, they
     /// take compute shaders.
     pub fn takes_kernels(self) -> bool {
         self.adapter() != "vulkan"
+    }
+
+    /// Whether what its devices build also runs. If not, no result of a kernel can be checked.
+    pub fn runs_kernels(self) -> bool {
+        self != Self::LevelZeroIntel
     }
 
     /// Whether its driver is simulated, and so writes a [`SimReport`](crate::SimReport).
@@ -109,6 +116,9 @@ impl Rig {
             }
             prepend_path(command, "LD_LIBRARY_PATH", &folder)?;
             command.env("UNIRT_SIM_CACHE", folder.with_file_name("images"));
+        }
+        if *self == Self::LevelZeroIntel {
+            xe::show(command)?;
         }
         match self.opencl_driver()? {
             Some(driver) => show_opencl_drivers(self.name(), &[driver], command),

@@ -1,0 +1,105 @@
+//! Buffer objects. Each is a nameless file, so that the host can map it and pass it to another process.
+
+use std::ffi::CStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::fs::MetadataExt;
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+use crate::model::Card;
+use crate::{Errno, INVALID, Result};
+
+pub const PAGE_SIZE: u64 = 4096;
+
+/// Pages of system memory or of a tile's.
+pub struct Buffer {
+    pub file: File,
+    pub inode: u64,
+    pub size: u64,
+    /// Where the engines reach it in this process.
+    pub view: u64,
+    _charge: Option<Charge>,
+}
+
+/// Bytes that count as used on a tile.
+struct Charge {
+    used: &'static AtomicU64,
+    size: u64,
+}
+
+impl Buffer {
+    /// A buffer of zeros, in the first memory region of `placement`. Region 0 is the system's.
+    pub fn create(card: &'static Card, size: u64, placement: u32) -> Result<Self> {
+        let region = placement.trailing_zeros() as usize;
+        if region > card.model.tiles.into() || !size.is_multiple_of(PAGE_SIZE) {
+            return Err(INVALID);
+        }
+        let charge = region.checked_sub(1).map(|tile| Charge::new(card, tile, size)).transpose()?;
+        let file = nameless_file(c"unirt-xe-buffer")?;
+        file.set_len(size)?;
+        Self::map(file, charge)
+    }
+
+    /// A buffer that another client has exported.
+    pub fn import(file: File) -> Result<Self> {
+        Self::map(file, None)
+    }
+
+    fn map(file: File, charge: Option<Charge>) -> Result<Self> {
+        let metadata = file.metadata()?;
+        let size = metadata.len();
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let flags = libc::MAP_SHARED | libc::MAP_NORESERVE;
+        // SAFETY: the system chooses the address, so nothing is replaced.
+        let view = unsafe { libc::mmap(null_mut(), size as _, access, flags, file.as_raw_fd(), 0) };
+        if view == libc::MAP_FAILED {
+            return Err(io::Error::last_os_error().into());
+        }
+        Ok(Self { file, inode: metadata.ino(), size, view: view as u64, _charge: charge })
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        // SAFETY: the view is this buffer's, and whoever uses it holds the buffer.
+        unsafe { libc::munmap(self.view as _, self.size as _) };
+    }
+}
+
+impl Charge {
+    fn new(card: &'static Card, tile: usize, size: u64) -> Result<Self> {
+        let used = &card.used[tile];
+        let add = |used: u64| used.checked_add(size).filter(|&sum| sum <= card.model.vram);
+        used.fetch_update(SeqCst, SeqCst, add).map_err(|_| Errno(libc::ENOMEM))?;
+        Ok(Self { used, size })
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.used.fetch_sub(self.size, SeqCst);
+    }
+}
+
+pub fn nameless_file(name: &CStr) -> io::Result<File> {
+    // SAFETY: the name is a C string.
+    match unsafe { libc::memfd_create(name.as_ptr(), libc::MFD_CLOEXEC) } {
+        -1 => Err(io::Error::last_os_error()),
+        // SAFETY: the descriptor is new, and has no other owner.
+        descriptor => Ok(unsafe { File::from_raw_fd(descriptor) }),
+    }
+}
+
+/// Each buffer holds a descriptor, and a program may have thousands of them.
+pub fn raise_descriptor_limit() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` can be written and read.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_max;
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
+}
