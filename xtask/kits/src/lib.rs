@@ -18,6 +18,7 @@ mod level_zero;
 mod mpi;
 mod process;
 mod rig;
+mod rocm;
 mod sim;
 mod store;
 mod sycl;

@@ -8,7 +8,7 @@ use std::{fmt, fs};
 
 use anyhow::Result;
 
-use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, sim, vulkan, xe};
+use crate::{Kit, cache_folder, level_zero, make_once, prepend_path, rocm, sim, vulkan, xe};
 
 macro_rules! rigs {
     ($($(#[$doc:meta])* $rig:ident = $name:literal, $adapter:literal, $devices:literal;)*) => {
@@ -56,6 +56,8 @@ rigs! {
     NativeCpu = "native-cpu", "native-cpu", 1;
     /// The simulated HIP driver, with a gfx90a and a gfx1100.
     HipSim = "hip-sim", "hip", 2;
+    /// AMD's HIP runtime and hipRTC over the stand-in for HSA, with a gfx942 and a gfx1100.
+    HipRocm = "hip-rocm", "hip", 2;
     /// The simulated CUDA driver.
     CudaSim = "cuda-sim", "cuda", 2;
     /// The simulated Level Zero driver, under the real loader and its validation layer.
@@ -117,8 +119,10 @@ impl Rig {
             prepend_path(command, "LD_LIBRARY_PATH", &folder)?;
             command.env("UNIRT_SIM_CACHE", folder.with_file_name("images"));
         }
-        if *self == Self::LevelZeroIntel {
-            xe::show(command)?;
+        match self {
+            Self::HipRocm => rocm::show(command)?,
+            Self::LevelZeroIntel => xe::show(command)?,
+            _ => {}
         }
         match self.opencl_driver()? {
             Some(driver) => show_opencl_drivers(self.name(), &[driver], command),

@@ -32,7 +32,7 @@ pub use memory::{Allocation, Kind, Memory, Origin};
 pub use physical::Physical;
 pub use random::Random;
 pub use scheduler::{Scheduler, Signal};
-pub use settings::{Settings, Trigger};
+pub use settings::{Settings, Trigger, read as read_setting, read_switch};
 pub use space::{Access, Space, User, Window};
 pub use store::{Ticket, is_own};
 pub use transfer::{Extent, Region};

@@ -35,14 +35,13 @@ impl Settings {
 
     pub(crate) fn from_environment() -> Result<Self, String> {
         let devices = |text: &str| text.parse().ok().filter(|&count| count <= Self::MOST_DEVICES);
-        let switch = |text: &str| matches!(text, "on" | "off").then_some(text == "on");
         let width = |text: &str| text.parse().ok().filter(|width| matches!(width, 32 | 64));
         let delay = |text: &str| text.parse::<u32>().ok().map(u64::from);
         let trigger = "N, FUNCTION or FUNCTION:N";
         Ok(Self {
             devices: read("DEVICES", "0 to 16", devices)?.unwrap_or(2),
-            peer_access: read("PEER", "on or off", switch)?.unwrap_or(true),
-            extensions: read("EXTENSIONS", "on or off", switch)?.unwrap_or(true),
+            peer_access: read_switch("PEER")?,
+            extensions: read_switch("EXTENSIONS")?,
             width: read("WIDTH", "32 or 64", width)?,
             seed: read("SEED", "a number", |text| text.parse().ok())?.unwrap_or(1),
             delay: Duration::from_micros(read("DELAY", "microseconds", delay)?.unwrap_or(4000)),
@@ -54,7 +53,18 @@ impl Settings {
     }
 }
 
-fn read<T>(name: &str, want: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
+/// Whether `UNIRT_SIM_{name}` is on, as it is by default.
+pub fn read_switch(name: &str) -> Result<bool, String> {
+    let switch = |text: &str| matches!(text, "on" | "off").then_some(text == "on");
+    Ok(read(name, "on or off", switch)?.unwrap_or(true))
+}
+
+/// `UNIRT_SIM_{name}`, if it is set. The error says that it must be `want`.
+pub fn read<T>(
+    name: &str,
+    want: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, String> {
     let text = env::var_os(format!("UNIRT_SIM_{name}")).filter(|text| !text.is_empty());
     text.map(|text| {
         let value = text.to_str().and_then(parse);

@@ -1,0 +1,19 @@
+//! AMD's HIP runtime and hipRTC over the stand-in for the HSA runtime.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::{Kit, Rig, prepend_path, sim};
+
+const STAND_IN: &str = "libunirt_hsa.so";
+
+/// Has `command` find AMD's libraries, and the stand-in below them.
+pub(crate) fn show(command: &mut Command) -> Result<()> {
+    command.env("ROCM_PATH", Kit::Hip.install()?);
+    // HIP's run path leads to the real HSA runtime, unless a library of that name is loaded already.
+    // `LD_PRELOAD` has no way to escape a space in a path.
+    let folder = sim::install_as(Rig::HipRocm.name(), "unirt-hsa", &[STAND_IN])?;
+    prepend_path(command, "LD_LIBRARY_PATH", &folder)?;
+    prepend_path(command, "LD_PRELOAD", STAND_IN.as_ref())
+}
