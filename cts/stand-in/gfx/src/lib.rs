@@ -1,10 +1,21 @@
 //! Runs an AQL kernel dispatch as real gfx942 or gfx1100 machine code, on the calling thread.
+//!
+//! AMD's disassembler gives the text of an instruction when a wave first reaches it. `isa` turns
+//! the text into a closure, which `code` keeps and `scheduler` runs on the waves of a `launch`.
 
+mod code;
+mod comgr;
 mod fault;
+mod isa;
+mod launch;
+mod memory;
+mod scheduler;
+mod syntax;
 mod system;
+mod value;
+mod wave;
 
-use std::ops::Range;
-
+pub use self::code::Code;
 pub use self::fault::{Cause, Fault};
 pub use self::system::{Region, System};
 
@@ -22,6 +33,15 @@ pub enum Arch {
     Gfx1100,
 }
 
+impl Arch {
+    fn wave_size(self) -> usize {
+        match self {
+            Self::Gfx942 => 64,
+            Self::Gfx1100 => 32,
+        }
+    }
+}
+
 /// A dispatch. A kernel can read the packet and the queue, so [`System::region`] must know both.
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
@@ -33,28 +53,4 @@ pub struct Dispatch {
     pub id: u64,
     /// Whether all work-groups must be resident at once, as on a cooperative queue.
     pub is_cooperative: bool,
-}
-
-/// A loaded code object. It keeps each instruction from when it is first run.
-pub struct Code {
-    arch: Arch,
-    image: Range<u64>,
-}
-
-impl Code {
-    /// Takes the addresses that the code object's segments were loaded at.
-    pub fn new(arch: Arch, image: Range<u64>) -> Self {
-        Self { arch, image }
-    }
-
-    /// Runs a kernel of this code object to its end. Many threads may do so at once.
-    ///
-    /// # Safety
-    ///
-    /// The image, the packet, and each region that `system` gives must be mapped in this process
-    /// for as long as the kernel uses them.
-    pub unsafe fn run(&self, _dispatch: &Dispatch, _system: &dyn System) -> Result<(), Fault> {
-        let cause = Cause::Unsupported(format!("{:?}", self.arch));
-        Err(Fault { cause, offset: self.image.start, instruction: String::new() })
-    }
 }
