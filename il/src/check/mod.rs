@@ -83,9 +83,7 @@ fn instruction(module: &Module, inst: &Instruction, scope: Option<Scope>) -> Res
             bail!("uses %{id}, which is never defined")
         };
         is_foreign |= module.type_of(id).is_some_and(Type::is_foreign);
-        // To compare a pointer with a function's address, icpx names the function itself.
-        let takes_address = matches!(op, Op::ConvertPtrToU | Op::PtrEqual | Op::PtrNotEqual);
-        if takes_address && !module.is_shader && module.function(id).is_some() {
+        if is_address_of_function(module, op, used) {
             is_foreign = true;
             return Ok(());
         }
@@ -120,6 +118,20 @@ fn instruction(module: &Module, inst: &Instruction, scope: Option<Scope>) -> Res
         }
     }
     Ok(())
+}
+
+/// Where it means a function's address, icpx may name the function itself: in a comparison, and as
+/// the argument that tells `invoke_simd` what to call.
+fn is_address_of_function(module: &Module, op: Op, Use { id, index, .. }: Use) -> bool {
+    let is_called_indirectly =
+        || module.decoration(id, Decoration::ReferencedIndirectlyINTEL).next().is_some();
+    !module.is_shader
+        && module.function(id).is_some()
+        && match op {
+            Op::ConvertPtrToU | Op::PtrEqual | Op::PtrNotEqual => true,
+            Op::FunctionCall => index > 0 && is_called_indirectly(),
+            _ => false,
+        }
 }
 
 /// What an operand must name.

@@ -87,6 +87,18 @@ fn functions_may_be_called_through_pointers_and_recursively() {
 }
 
 #[test]
+fn only_a_function_that_is_called_indirectly_may_be_an_argument() {
+    let passing = |annotations| Parts {
+        annotations,
+        body: "%r = FunctionCall %void %main %main",
+        ..Parts::default()
+    };
+    accept(&passing("Decorate %main ReferencedIndirectlyINTEL").assemble());
+    let refusal = unirt_il::Code::read(&passing("").assemble()).unwrap_err();
+    assert!(refusal.to_string().contains("needs a value"), "{refusal}");
+}
+
+#[test]
 fn line_numbers_may_stand_between_functions() {
     accept(&append("NoLine"));
 }
