@@ -78,6 +78,10 @@ impl<D: Driver> Device<D> {
 
     /// Whether it lists its sub-group sizes, and this is none of them.
     pub fn lacks_sub_group(&self, size: u32) -> Result<bool> {
+        // In ESIMD a work-item has a hardware thread to itself. No device lists that size.
+        if size == 1 && self.has(DeviceInfo::ESIMD_SUPPORT) {
+            return Ok(false);
+        }
         let Some(sizes) = self.ask(DeviceInfo::SUB_GROUP_SIZES_INTEL)? else {
             return Ok(false);
         };
