@@ -102,7 +102,11 @@ impl Steering {
         if requester.starts_with(self.layout.folder()) {
             return wanted == Path::new(OPENCL);
         }
-        requester == libsycl.with_file_name(OPENCL) && wanted.components().count() == 1
+        // Whoever opened it may have spelt the folder another way, as oneMKL does.
+        let folder = |file: &Path| file.parent()?.canonicalize().ok();
+        is_named(requester, "libOpenCL")
+            && wanted.components().count() == 1
+            && folder(requester) == folder(libsycl)
     }
 
     /// The library of that name beside libsycl, unless `LD_LIBRARY_PATH` has one.

@@ -112,8 +112,12 @@ fn a_bundled_icd_loader_without_a_run_path_finds_the_libraries_beside_it() {
     fixture.library("2026.1/lib/libOpenCL.so.1", "", &["built/libsvml.so"]);
     fs::rename(fixture.path("built/libsvml.so"), fixture.path("2026.1/lib/libsvml.so")).unwrap();
     let adapter = fixture.library("unirt/lib/libur_adapter_opencl.so.0", OPENS_OPENCL, &[]);
-    let mut python = fixture.run(fixture.program("python", INTERPRETER, &[]));
-    assert_eq!(stdout(python.arg("2026.1/lib/libsycl.so.9").arg(adapter)), "svml");
+    let by_detour = OPENS_OPENCL.replace("libOpenCL", "2026.1/bin/../lib/libOpenCL");
+    let mkl = fixture.library("libmkl.so", &by_detour, &[]);
+    let python = fixture.program("python", INTERPRETER, &[]);
+    for opener in [adapter, mkl] {
+        assert_eq!(stdout(fixture.run(&python).arg("2026.1/lib/libsycl.so.9").arg(opener)), "svml");
+    }
 }
 
 #[test]
