@@ -165,8 +165,8 @@ impl Native for &'static Platform {
 unsafe impl driver::Platform for &'static Platform {
     fn text(&self, name: PlatformInfo) -> Result<String> {
         Ok(match name {
-            // Programs look for "Level-Zero" here, as Intel's adapter spells it.
-            PlatformInfo::NAME => "unirt over Level-Zero".into(),
+            // oneDNN and others look for "Intel" and for "Level-Zero" here.
+            PlatformInfo::NAME => "unirt over Intel(R) Level-Zero".into(),
             PlatformInfo::VENDOR_NAME => properties::INTEL.into(),
             PlatformInfo::VERSION => self.api_text(),
             PlatformInfo::PROFILE => PROFILE.into(),
