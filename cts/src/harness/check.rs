@@ -22,9 +22,10 @@ macro_rules! check {
 
 /// Fails the test unless two values are equal.
 macro_rules! check_eq {
-    ($actual:expr, $expected:expr $(,)?) => {
+    ($actual:expr, $expected:expr $(,)?) => { check_eq!($actual, $expected, if true) };
+    ($actual:expr, $expected:expr, if $compares:expr) => {
         match (&$actual, &$expected) {
-            (actual, expected) if actual == expected => {}
+            (actual, expected) if !$compares || actual == expected => {}
             (actual, expected) => fail!("{} is {actual:?}, not {expected:?}", stringify!($actual)),
         }
     };
@@ -32,11 +33,13 @@ macro_rules! check_eq {
 
 /// Fails the test unless two slices are equal, and names the first difference.
 macro_rules! check_same {
-    ($actual:expr, $expected:expr $(,)?) => {
+    ($actual:expr, $expected:expr $(,)?) => { check_same!($actual, $expected, if true) };
+    ($actual:expr, $expected:expr, if $compares:expr) => {
         match (&$actual[..], &$expected[..]) {
             (actual, expected) => {
                 check_eq!(actual.len(), expected.len());
-                if let Some(at) = actual.iter().zip(expected).position(|(a, b)| a != b) {
+                if $compares && let Some(at) = actual.iter().zip(expected).position(|(a, b)| a != b)
+                {
                     fail!(
                         "{}[{at}] is {:?}, not {:?}",
                         stringify!($actual),
@@ -46,6 +49,20 @@ macro_rules! check_same {
                 }
             }
         }
+    };
+}
+
+/// As `check_same!`, for what kernels have computed. [`stand_in`](super::stand_in) says why.
+macro_rules! check_computed {
+    ($actual:expr, $expected:expr $(,)?) => {
+        check_same!($actual, $expected, if $crate::harness::stand_in::can_compare())
+    };
+}
+
+/// As `check_eq!`, for what kernels have computed.
+macro_rules! check_computed_eq {
+    ($actual:expr, $expected:expr $(,)?) => {
+        check_eq!($actual, $expected, if $crate::harness::stand_in::can_compare())
     };
 }
 

@@ -255,6 +255,7 @@ pub fn orders(env: &Env) -> Outcome<Vec<QueueFlags>> {
 /// Runs a test on a queue of each order.
 pub fn in_each_order(env: &Env, mut test: impl FnMut(&Bench) -> Outcome) -> Outcome {
     for order in orders(env)? {
+        super::stand_in::new_case();
         during(format_args!("queue flags {order:?}"), test(&env.bench_with(order)?))?;
     }
     Ok(())

@@ -49,6 +49,7 @@ impl<'a> Digits<'a> {
     }
 
     /// The number, once the first bench's queue has finished.
+    #[track_caller]
     pub fn read(&self) -> Outcome<u32> {
         Ok(self.number.read()?[0])
     }

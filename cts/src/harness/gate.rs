@@ -21,6 +21,7 @@ use super::{
     kernel::{Arg, Grid, or_null},
     memory::Usm,
     owned::Owned,
+    stand_in,
 };
 
 /// The time that a runtime gets to do something wrong. No right one fails for being slower.
@@ -77,6 +78,7 @@ impl Bench {
         Ok(move || {
             let Some((owned, flag)) = parts else { return self.host_task_gate() };
             let (kernel, args) = (*owned, [Arg::Pointer(flag.at(0))]);
+            stand_in::announce_gate(flag.at(0));
             let gate = Gate::Kernel { flag, _kernel: owned };
             let event = self.launch_after(kernel, Grid::of(&[1]), &args, &[])?;
             ok!(urQueueFlush(*self.queue));
@@ -99,8 +101,9 @@ impl Bench {
         // A CPU shares the host's caches, whatever its driver claims.
         let is_cpu =
             query!(DeviceType, urDeviceGetInfo(self.device, DeviceInfo::TYPE)) == DeviceType::CPU;
+        // So does the stand-in, which spins in the kernel's place.
         needs!(
-            is_cpu || access.contains(Access::CONCURRENT_ACCESS),
+            is_cpu || stand_in::is_attached() || access.contains(Access::CONCURRENT_ACCESS),
             "host USM with concurrent access"
         );
         Ok((self.kernel(module!("events"), c"gate")?, self.usm(UsmType::HOST, &[0])?))

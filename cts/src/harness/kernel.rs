@@ -245,7 +245,7 @@ impl Bench {
     pub fn adds(&self, kernel: KernelHandle) -> Outcome {
         let buffer = self.buffer(&[1_u32, 2, 3])?;
         self.launch(kernel, Grid::of(&[3]), &[Arg::Buffer(*buffer), Arg::value(10_u32)])?;
-        check_same!(self.read::<u32>(*buffer)?, [11, 12, 13]);
+        check_computed!(self.read::<u32>(*buffer)?, [11, 12, 13]);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use ur_api::*;
 
-use super::{Outcome, env::Bench, owned::Owned};
+use super::{Outcome, env::Bench, owned::Owned, stand_in};
 
 /// A number, for which any bytes are a value.
 pub trait Plain: Copy + Default + PartialEq + std::fmt::Debug {}
@@ -47,8 +47,10 @@ impl Bench {
     }
 
     /// All of a buffer, once the queue has finished.
+    #[track_caller]
     pub fn read<T: Plain>(&self, buffer: MemHandle) -> Outcome<Vec<T>> {
         self.finish()?;
+        stand_in::note_read();
         let count = query!(usize, urMemGetInfo(buffer, MemInfo::SIZE)) / size_of::<T>();
         let mut values = vec![T::default(); count];
         let (size, to) = (size_of_val(&*values), values.as_mut_ptr().cast());
@@ -115,7 +117,9 @@ impl<T: Plain> Usm<'_, T> {
     }
 
     /// An element of host or shared USM as it is now, with no call of the runtime.
+    #[track_caller]
     pub fn peek(&self, index: usize) -> T {
+        stand_in::note_read();
         assert!(index < self.count);
         // SAFETY: the element is inside the allocation, which the test made visible to the host.
         unsafe { self.at(index).cast::<T>().read_volatile() }
@@ -129,8 +133,10 @@ impl<T: Plain> Usm<'_, T> {
     }
 
     /// All of it, once the bench's queue has finished.
+    #[track_caller]
     pub fn read(&self) -> Outcome<Vec<T>> {
         self.bench.finish()?;
+        stand_in::note_read();
         let mut values = vec![T::default(); self.count];
         let (queue, to) = (*self.bench.queue, values.as_mut_ptr().cast());
         ok!(urEnqueueUSMMemcpy(queue, true, to, self.at(0), self.size(), 0, null(), null_mut()));

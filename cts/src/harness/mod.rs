@@ -20,6 +20,7 @@ mod owned;
 pub mod process;
 mod random;
 pub mod record;
+pub mod stand_in;
 #[macro_use]
 pub mod start;
 
@@ -41,6 +42,7 @@ pub mod prelude {
         memory::Usm,
         owned::Owned,
         random::Random,
+        stand_in::{self, computed},
         test::{Outcome, Stop, Test, on_threads},
     };
 }

@@ -11,6 +11,18 @@ pub enum Stop {
     Unsupported(String),
     /// The machine lacks something, such as a second device.
     Skipped(String),
+    /// All else held, but a comparison needed a kernel that a [stand-in](super::stand_in) skipped.
+    Unchecked(String),
+}
+
+impl Stop {
+    pub fn reason(self) -> String {
+        let (Self::Failed(why)
+        | Self::Unsupported(why)
+        | Self::Skipped(why)
+        | Self::Unchecked(why)) = self;
+        why
+    }
 }
 
 /// The result of a test, or of one of its steps.

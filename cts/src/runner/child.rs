@@ -47,6 +47,7 @@ impl Child {
         let (mut command, socket) = system::worker(printer)?;
         command.arg("--worker").arg("--loader").arg(options.loader()?);
         command.args(options.layer.iter().map(|layer| format!("--layer={layer}")));
+        command.args(options.allow_unchecked.then_some("--allow-unchecked"));
         command.args(options.planted.then_some("--planted"));
         // The user's own cache would stand in for the compiler, and fill with the suite's kernels.
         match &options.cache {

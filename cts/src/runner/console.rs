@@ -50,26 +50,29 @@ impl Console {
     /// Prints the table of devices, and the closing line.
     pub fn summarise(&self, devices: &[(Place, Device)], records: &[Record]) {
         let width = devices.iter().map(|(_, device)| device.id.len()).fold(6, usize::max);
+        let Tally { passed, failed, skipped, unchecked } = Tally::of(records);
+        let mut columns = Verdict::USUAL.to_vec();
+        columns.extend((unchecked > 0).then_some(Verdict::Unchecked));
         if !devices.is_empty() {
-            let labels = Verdict::ALL.map(Verdict::label).join("  ");
+            let labels = Vec::from_iter(columns.iter().map(|it| it.label())).join("  ");
             self.line("");
             self.line(&format!("{:width$}  {labels}  seconds", "device"));
         }
         for (_, Device { id, name, platform, driver, .. }) in devices {
             let own = || records.iter().filter(|record| record.device == *id);
-            let counts = Verdict::ALL.map(|verdict| {
+            let counts = columns.iter().map(|&verdict| {
                 let count = own().filter(|record| record.verdict == verdict).count();
                 format!("{count:0$}", verdict.label().len())
             });
             let seconds = own().fold(0.0, |sum, record| sum + record.seconds);
-            let counts = counts.join("  ");
+            let counts = Vec::from_iter(counts).join("  ");
             self.line(&format!(
                 "{id:width$}  {counts}  {seconds:7.1}  {name} ({platform} {driver})"
             ));
         }
-        let Tally { passed, failed, skipped } = Tally::of(records);
+        let rest = if unchecked > 0 { format!(", {unchecked} unchecked") } else { String::new() };
         self.line("");
-        self.line(&format!("{passed} passed, {failed} failed, {skipped} skipped"));
+        self.line(&format!("{passed} passed, {failed} failed, {skipped} skipped{rest}"));
     }
 
     /// A reader that has gone away does not stop the run, whose reports and exit code still count.

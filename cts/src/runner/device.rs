@@ -14,7 +14,7 @@ use super::{
     worker::Request,
 };
 use crate::harness::{
-    Level, Outcome, Stop,
+    Level, Outcome,
     start::{self, Place},
 };
 
@@ -74,7 +74,8 @@ fn ask<T: DeserializeOwned>(options: &Options, who: &str, request: &Request) -> 
         output = child.take_output();
         answer
     });
-    answer.map_err(|(Stop::Failed(reason) | Stop::Unsupported(reason) | Stop::Skipped(reason))| {
+    answer.map_err(|stop| {
+        let reason = stop.reason();
         Record { output, seconds: start.elapsed().as_secs_f64(), ..failure(who, reason) }
     })
 }

@@ -20,9 +20,14 @@ use anyhow::{Result, ensure};
 
 use self::{console::Console, expectations::Expectations, record::Tally, reports::Reports};
 pub use self::{options::Options, partner::Partner};
+use crate::harness::stand_in;
 
 /// Does what the command line asks. Gives whether nothing failed.
 pub fn run(options: &Options) -> Result<bool> {
+    ensure!(
+        !options.allow_unchecked || stand_in::attach(),
+        "--allow-unchecked needs a preloaded stand-in that counts the kernels that it skips"
+    );
     if options.worker {
         return worker::serve(options).map(|()| true);
     }

@@ -70,6 +70,9 @@ pub struct Options {
     /// Read the known failures from this file, instead of the built-in list
     #[arg(long, value_name = "FILE")]
     pub expectations: Option<PathBuf>,
+    /// Over a stand-in that runs no kernels, end a test that needs their results as unchecked
+    #[arg(long)]
+    pub allow_unchecked: bool,
 
     /// Write a JUnit XML report
     #[arg(long, value_name = "FILE")]

@@ -20,6 +20,11 @@ pub const TESTS: &[Test] = tests![
     hangs_at_exit: Isolated,
     comes_last,
     is_nightly: Nightly,
+    loses_a_kernel: Nightly,
+    loses_a_kernel_and_fails: Nightly,
+    loses_a_kernel_and_crashes: Nightly,
+    loses_a_kernel_in_an_earlier_case: Nightly,
+    loses_no_kernel_but_data: Nightly,
 ];
 
 fn prints_its_process(env: &Env) -> Outcome {
@@ -101,4 +106,37 @@ extern "C" fn hang() {
     loop {
         thread::park();
     }
+}
+
+/// The mock loader skips a kernel at each flush.
+fn loses_a_kernel(_: &Env) -> Outcome {
+    ok!(urQueueFlush(QueueHandle::NULL));
+    loses_data()
+}
+
+fn loses_data() -> Outcome {
+    check_computed!([0], [1]);
+    check_computed_eq!(0, 1);
+    check!(computed(false));
+    Ok(())
+}
+
+fn loses_a_kernel_and_fails(env: &Env) -> Outcome {
+    loses_a_kernel(env)?;
+    check_same!([0], [2]);
+    Ok(())
+}
+
+fn loses_a_kernel_and_crashes(env: &Env) -> Outcome {
+    loses_a_kernel(env).and_then(|()| crashes(env))
+}
+
+fn loses_a_kernel_in_an_earlier_case(env: &Env) -> Outcome {
+    loses_a_kernel(env)?;
+    stand_in::new_case();
+    loses_data()
+}
+
+fn loses_no_kernel_but_data(_: &Env) -> Outcome {
+    loses_data()
 }

@@ -28,11 +28,12 @@ pub enum Verdict {
     KnownFailure,
     Unsupported,
     Skipped,
+    Unchecked,
 }
 
 impl Verdict {
-    /// Every verdict, in the order of the summary's columns.
-    pub const ALL: [Self; 5] =
+    /// The verdicts that any run can have, in the order of the summary's columns.
+    pub const USUAL: [Self; 5] =
         [Self::Passed, Self::Failed, Self::KnownFailure, Self::Unsupported, Self::Skipped];
 
     /// The verdict on a test that ran, and the reason for it.
@@ -46,6 +47,7 @@ impl Verdict {
             (Err(Stop::Failed(reason)), _) => (Self::Failed, reason),
             (Err(Stop::Unsupported(feature)), _) => (Self::Unsupported, feature),
             (Err(Stop::Skipped(reason)), _) => (Self::Skipped, reason),
+            (Err(Stop::Unchecked(reason)), _) => (Self::Unchecked, reason),
         }
     }
 
@@ -57,6 +59,7 @@ impl Verdict {
             Self::KnownFailure => "known failure",
             Self::Unsupported => "unsupported",
             Self::Skipped => "skipped",
+            Self::Unchecked => "unchecked",
         }
     }
 }
@@ -67,6 +70,12 @@ pub struct Tally {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unchecked: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Tally {
@@ -77,6 +86,7 @@ impl Tally {
             match record.verdict {
                 Verdict::Passed => tally.passed += 1,
                 Verdict::Failed => tally.failed += 1,
+                Verdict::Unchecked => tally.unchecked += 1,
                 _ => tally.skipped += 1,
             }
         }

@@ -96,7 +96,10 @@ impl fmt::Display for JUnit<'_> {
 }
 
 fn counts(records: &[Record]) -> String {
-    let (tests, Tally { failed, skipped, .. }) = (records.len(), Tally::of(records));
+    let tests = records.len();
+    let Tally { failed, skipped, unchecked, .. } = Tally::of(records);
+    // JUnit has one word for all that neither passed nor failed.
+    let skipped = skipped + unchecked;
     let time = records.iter().fold(0.0, |sum, record| sum + record.seconds);
     format!(r#"tests="{tests}" failures="{failed}" skipped="{skipped}" time="{time:.3}""#)
 }

@@ -98,9 +98,7 @@ impl Job<'_> {
         let (verdict, reason) = match self.attempt(index, test, place, &mut output) {
             Ok(outcome) => Verdict::of(outcome, entry),
             // The test never ran, so no expectation excuses this.
-            Err(Stop::Failed(why) | Stop::Unsupported(why) | Stop::Skipped(why)) => {
-                (Verdict::Failed, format!("the device did not start: {why}"))
-            }
+            Err(stop) => (Verdict::Failed, format!("the device did not start: {}", stop.reason())),
         };
         let seconds = start.elapsed().as_secs_f64();
         Record { device: device.id.clone(), test: test.name(), verdict, reason, output, seconds }

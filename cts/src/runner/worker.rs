@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::{Options, device};
 use crate::harness::{
-    Env, Outcome, Stop,
+    Env, Outcome, Stop, stand_in,
     start::{LAYERS, PLACE, Place},
     ur,
 };
@@ -87,7 +87,7 @@ fn answer(options: &Options, request: Request, env: &mut Env) -> Outcome<Value> 
         }
         Request::Partner => fail!("a partner has no single answer"),
         Request::Run(name) => match options.all_tests().iter().find(|test| test.name() == name) {
-            Some(test) => ur::forget_error().and_then(|()| (test.run)(env))?,
+            Some(test) => ur::forget_error().and_then(|()| stand_in::watch(|| (test.run)(env)))?,
             None => fail!("the worker has no test {name}"),
         },
     }

@@ -91,12 +91,12 @@ fn check_access(
     if access != MemFlags::WRITE_ONLY {
         let other = bench.buffer(&second)?;
         launch(*other, buffer)?;
-        check_same!(bench.read::<u8>(*other)?, first);
+        check_computed!(bench.read::<u8>(*other)?, first);
     }
     if access != MemFlags::READ_ONLY {
         let other = bench.buffer(&second)?;
         launch(buffer, *other)?;
-        check_same!(bench.read::<u8>(buffer)?, second);
+        check_computed!(bench.read::<u8>(buffer)?, second);
     }
     Ok(())
 }
@@ -148,7 +148,7 @@ fn a_mapping_brings_used_host_memory_up_to_date(env: &Env) -> Outcome {
 
     let mut mapping = null_mut();
     statuses! { SUCCESS: on.map(*buffer, true, MapFlags::READ, 0, size, &mut mapping); }
-    check_same!(host, model);
+    check_computed!(host, model);
     statuses! { SUCCESS: on.unmap(*buffer, mapping); }
     bench.finish()
 }
@@ -201,7 +201,7 @@ fn used_host_memory_counts_until_the_first_command(env: &Env) -> Outcome {
                 statuses! { SUCCESS: on.unmap(*buffer, mapping); }
             }
         }
-        check!(bench.read::<u8>(*buffer)? == model, "the buffer is wrong after a first {first}");
+        check!(computed(bench.read::<u8>(*buffer)? == model), "the buffer is wrong after a first {first}");
     }
     Ok(())
 }
@@ -234,7 +234,7 @@ fn used_host_memory_is_read_once_and_waits_for_nothing(env: &Env) -> Outcome {
         scramble(&mut model, key);
         if key >= 3 {
             gate.open();
-            check_same!(bench.read::<u8>(*buffer)?, model);
+            check_computed!(bench.read::<u8>(*buffer)?, model);
         }
     }
     Ok(())
@@ -324,7 +324,7 @@ fn outlives_its_release_while_in_use(env: &Env) -> Outcome {
     from.release()?;
     // This one would get the memory, had it been freed too soon.
     let _next = bench.buffer(&zeros)?;
-    check_same!(bench.read::<u8>(*to)?, data);
+    check_computed!(bench.read::<u8>(*to)?, data);
     Ok(())
 }
 
@@ -338,10 +338,10 @@ fn a_sub_buffer_is_a_window_on_its_buffer(env: &Env) -> Outcome {
         let part = part(*whole, origin, size)?;
         check_eq!(query!(usize, urMemGetInfo(*part, MemInfo::SIZE)), size);
         check_eq!(query!(ContextHandle, urMemGetInfo(*part, MemInfo::CONTEXT)), *bench.context);
-        check_same!(bench.read::<u8>(*part)?, model[origin..][..size]);
+        check_computed!(bench.read::<u8>(*part)?, model[origin..][..size]);
         bench.launch(*kernel, Grid::of(&[size]), &[Arg::Buffer(*part), Arg::value(1_u32)])?;
         scramble(&mut model[origin..][..size], 1);
-        check_same!(bench.read::<u8>(*whole)?, model);
+        check_computed!(bench.read::<u8>(*whole)?, model);
     }
     Ok(())
 }

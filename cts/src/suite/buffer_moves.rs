@@ -59,7 +59,7 @@ impl Model {
             bench.launch(*self.copy, Grid::of(&[SIZE]), &[Arg::Buffer(**to), Arg::Input(from)])?;
         }
         for (bench, to) in benches.iter().zip(&copies).rev() {
-            check_same!(bench.read::<u8>(**to)?, self.bytes);
+            check_computed!(bench.read::<u8>(**to)?, self.bytes);
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ fn a_writer_without_an_event_is_waited_for(env: &Env) -> Outcome {
         last = bench.marker(&[])?;
     }
     wait(&[*last])?;
-    check_same!(benches[1].read::<u8>(*buffer)?, model.bytes);
+    check_computed!(benches[1].read::<u8>(*buffer)?, model.bytes);
     Ok(())
 }
 
@@ -101,7 +101,7 @@ fn a_move_does_not_hold_up_the_caller(env: &Env) -> Outcome {
         let done = there.marker(&[])?;
         check!(!is_gated || status(*done)? != EventStatus::COMPLETE);
         gate.as_ref().inspect(|(gate, _)| gate.open());
-        check_same!(there.read::<u8>(*buffer)?, model.bytes);
+        check_computed!(there.read::<u8>(*buffer)?, model.bytes);
     }
     Ok(())
 }
@@ -135,7 +135,7 @@ fn devices_write_their_own_sub_buffers_at_once(env: &Env) -> Outcome {
         benches.iter().try_for_each(Bench::finish)?;
     }
     for bench in &benches {
-        check_same!(bench.read::<u8>(*whole)?, model);
+        check_computed!(bench.read::<u8>(*whole)?, model);
     }
     Ok(())
 }
@@ -166,12 +166,12 @@ fn a_mapping_may_be_closed_on_another_device(env: &Env) -> Outcome {
     benches[0].finish()?;
     let flags = MapFlags::READ | MapFlags::WRITE;
     statuses! { SUCCESS: there.map(*buffer, true, flags, 100, 5000, &mut mapping); }
-    check_same!(visible(mapping, 5000), model.bytes[100..5100]);
+    check_computed!(visible(mapping, 5000), model.bytes[100..5100]);
     visible(mapping, 5000).reverse();
     model.bytes[100..5100].reverse();
     statuses! { SUCCESS: here.unmap(*buffer, mapping); }
     benches[0].finish()?;
-    check_same!(benches[1].read::<u8>(*buffer)?, model.bytes);
+    check_computed!(benches[1].read::<u8>(*buffer)?, model.bytes);
     Ok(())
 }
 
@@ -185,7 +185,7 @@ fn a_buffer_may_be_released_while_it_moves(env: &Env) -> Outcome {
     // This one would get the memory, had it been freed too soon.
     let next = benches[0].buffer(&[0_u8; SIZE])?;
     check_same!(benches[0].read::<u8>(*next)?, [0; SIZE]);
-    check_same!(benches[1].read::<u8>(*to)?, model.bytes);
+    check_computed!(benches[1].read::<u8>(*to)?, model.bytes);
     Ok(())
 }
 
@@ -205,7 +205,7 @@ fn a_callback_may_release_a_buffer_in_use(env: &Env) -> Outcome {
     optional!(urEventSetCallback(*running, ExecutionInfo::COMPLETE, Some(release), job));
     gate.open();
     check_eq!(released.recv(), Ok(true));
-    check_same!(bench.read::<u8>(*to)?, model.bytes);
+    check_computed!(bench.read::<u8>(*to)?, model.bytes);
     Ok(())
 }
 
@@ -224,7 +224,7 @@ fn each_call_may_come_from_a_new_thread(env: &Env) -> Outcome {
         apart(|| done.release())?;
     }
     apart(|| wait(&[*last]))?;
-    check_same!(apart(|| benches[1].read::<u8>(*buffer))?, model.bytes);
+    check_computed!(apart(|| benches[1].read::<u8>(*buffer))?, model.bytes);
     apart(|| buffer.release())?;
     apart(|| model.scramble.release().and(model.copy.release()))?;
     benches.into_iter().try_for_each(|bench| apart(|| bench.queue.release().and(bench.context.release().map(drop))))
@@ -249,7 +249,7 @@ fn a_native_handle_is_the_address_on_its_device(env: &Env) -> Outcome {
         let part = part(*buffer, step, step)?;
         check_eq!(native!(urMemGetNativeHandle(*part, bench.device)), address + step);
     }
-    check_same!(benches[1].read::<u8>(*buffer)?, model.bytes);
+    check_computed!(benches[1].read::<u8>(*buffer)?, model.bytes);
     caught!(ERROR_INVALID_NULL_HANDLE, urMemGetNativeHandle(*buffer, DeviceHandle::NULL, &mut 0));
     Ok(())
 }
@@ -271,7 +271,7 @@ fn lent_usm_holds_the_last_contents(env: &Env) -> Outcome {
         model.scramble(away, Arg::Buffer(*buffer), &[])?;
         away.finish()?;
         buffer.release()?;
-        check_same!(usm.read()?, model.bytes);
+        check_computed!(usm.read()?, model.bytes);
         Ok(())
     })
 }

@@ -151,7 +151,7 @@ fn changes_a_value_and_keeps_the_other_arguments(env: &Env) -> Outcome {
             )?;
         }
         update_and_replay(bench, &recorded, same)?;
-        check_eq!(digits.read()?, 12_344);
+        check_computed_eq!(digits.read()?, 12_344);
         Ok(())
     })
 }
@@ -165,8 +165,8 @@ fn changes_pointers_and_buffers(env: &Env) -> Outcome {
     for arg in [Arg::Pointer(usm.at(0)), first, second, Arg::Pointer(usm.at(0))] {
         update_and_replay(&bench, &recorded, Change { args: &[(0, arg)], ..same })?;
     }
-    check_eq!((digits.read()?, usm.read()?), (1, vec![211]));
-    check_eq!([bench.read::<u32>(*buffers[0])?, bench.read(*buffers[1])?], [[31], [41]]);
+    check_computed_eq!((digits.read()?, usm.read()?), (1, vec![211]));
+    check_computed_eq!([bench.read::<u32>(*buffers[0])?, bench.read(*buffers[1])?], [[31], [41]]);
     Ok(())
 }
 
@@ -193,14 +193,14 @@ fn replacing_a_freed_argument_lets_it_run_again(env: &Env) -> Outcome {
             ERROR_INVALID_MEM_OBJECT: replay();
         }
         point_at(&current)?;
-        check_eq!(current.read()?, [10 * start + 5]);
+        check_computed_eq!(current.read()?, [10 * start + 5]);
     }
     // Memory that an update has taken out no longer matters.
     let last = bench.usm(UsmType::DEVICE, &[4_u32])?;
     point_at(&last)?;
     current.free()?;
     bench.replay(*recorded)?;
-    check_eq!(last.read()?, [455]);
+    check_computed_eq!(last.read()?, [455]);
     Ok(())
 }
 
@@ -237,7 +237,7 @@ fn changes_the_size_of_local_memory(env: &Env) -> Outcome {
         update_and_replay(&bench, &recorded, Change { grid, args, ..same })?;
         model[..items].reverse();
     }
-    check_same!(bench.read::<u32>(*values)?, model);
+    check_computed!(bench.read::<u32>(*values)?, model);
     Ok(())
 }
 
@@ -263,12 +263,12 @@ fn changes_each_part_of_the_range(env: &Env) -> Outcome {
         let dimensions = whole.global.len() as u32;
         update_and_replay(&bench, &recorded, Change { dimensions, grid: change, ..same })?;
         items += whole.global.iter().product::<usize>() as u32;
-        check_eq!(bench.read::<u32>(*visits)?.iter().sum::<u32>(), items);
+        check_computed_eq!(bench.read::<u32>(*visits)?.iter().sum::<u32>(), items);
         let place = bench.read::<u64>(*place)?;
         for (field, expected) in [(2, whole.global), (3, whole.offset), (5, whole.local)] {
             let found = place[field..].iter().step_by(7).map(|&size| size as usize);
             let found = Vec::from_iter(found.take(expected.len()));
-            check!(found == expected, "after {change:?} there is {found:?} for {expected:?}");
+            check!(computed(found == expected), "after {change:?} there is {found:?} for {expected:?}");
         }
     }
     Ok(())
@@ -291,7 +291,7 @@ fn changes_the_kernel_to_an_alternative_and_back(env: &Env) -> Outcome {
         &recorded,
         Change { kernel: *digits.kernel, args: &args(4), ..same },
     )?;
-    check_eq!(digits.read()?, 3214);
+    check_computed_eq!(digits.read()?, 3214);
     Ok(())
 }
 
@@ -309,7 +309,7 @@ fn changes_several_commands_at_once(env: &Env) -> Outcome {
     let changes = changes.map(|(at, args)| Change { args, ..same[at] });
     statuses! { SUCCESS: update(&recorded, &changes); }
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 123_829);
+    check_computed_eq!(digits.read()?, 123_829);
     Ok(())
 }
 
@@ -328,7 +328,7 @@ fn leaves_a_replay_in_flight_alone(env: &Env) -> Outcome {
                 )
             })
         })?;
-        check_eq!(digits.read()?, 1123);
+        check_computed_eq!(digits.read()?, 1123);
         Ok(())
     })
 }
@@ -345,7 +345,7 @@ fn a_new_buffer_moves_to_the_device(env: &Env) -> Outcome {
         let there = peer.launch_after(*digits.kernel, Digits::GRID, &args, &[])?;
         wait(&[*bench.replay_after(*recorded, &[*there])?])?;
     }
-    check_same!(peer.read::<u32>(*buffer)?, [2131]);
+    check_computed!(peer.read::<u32>(*buffer)?, [2131]);
     Ok(())
 }
 
@@ -389,7 +389,7 @@ fn a_refused_update_changes_nothing(env: &Env) -> Outcome {
         (*recorded, 1, &Desc { numNewValueArgs: 1, ..desc }) => ERROR_INVALID_NULL_POINTER,
     }
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     recovers(&bench)
 }
 
@@ -420,7 +420,7 @@ fn gives_a_command_a_new_event(env: &Env) -> Outcome {
     wait(&[*first])?;
     gate.open();
     wait(&[*last])?;
-    check_eq!(digits.read()?, 112);
+    check_computed_eq!(digits.read()?, 112);
     Ok(())
 }
 
@@ -435,7 +435,7 @@ fn changes_the_events_that_a_command_waits_for(env: &Env) -> Outcome {
     ok!(urCommandBufferUpdateWaitEventsExp(same.command, 1, &*digits.launch(&other, 2, &[])?));
     bench.holds_back(*bench.replay_after(*recorded, &[])?)?;
     gate.open();
-    check_eq!(digits.read()?, 121);
+    check_computed_eq!(digits.read()?, 121);
     Ok(())
 }
 
@@ -463,6 +463,6 @@ fn updates_of_events_refuse_bad_arguments(env: &Env) -> Outcome {
         (neither, 1, &*event) => ERROR_INVALID_EVENT_WAIT_LIST,
     }
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     Ok(())
 }

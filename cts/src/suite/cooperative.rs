@@ -51,7 +51,7 @@ fn work_groups_can_wait_for_each_other(env: &Env) -> Outcome {
     check!(groups > 0);
     let counts = bench.buffer(&vec![0_u32; 1 + groups])?;
     statuses! { SUCCESS: launch(&bench, *kernel, groups, &[Arg::Buffer(*counts)], &together()); }
-    check_same!(bench.read::<u32>(*counts)?, vec![groups as u32; 1 + groups]);
+    check_computed!(bench.read::<u32>(*counts)?, vec![groups as u32; 1 + groups]);
     Ok(())
 }
 

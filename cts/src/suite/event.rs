@@ -125,7 +125,7 @@ fn completes_under_polling_alone(env: &Env) -> Outcome {
         check!(status(*event)? != EventStatus::ERROR);
         std::thread::yield_now();
     }
-    check_same!(bench.read::<u32>(*buffer)?, [3]);
+    check_computed!(bench.read::<u32>(*buffer)?, [3]);
     Ok(())
 }
 
@@ -161,7 +161,7 @@ fn released_while_unfinished_its_command_still_runs(env: &Env) -> Outcome {
     running.release()?;
     behind.release()?;
     gate.open();
-    check_same!(bench.read::<u32>(*buffer)?, [3]);
+    check_computed!(bench.read::<u32>(*buffer)?, [3]);
     Ok(())
 }
 
@@ -176,7 +176,7 @@ fn released_while_another_queue_waits_on_it(env: &Env) -> Outcome {
     earlier.release()?;
     check!(status(*later)? != EventStatus::COMPLETE);
     gate.open();
-    check_same!(second.read::<u32>(*buffer)?, [12]);
+    check_computed!(second.read::<u32>(*buffer)?, [12]);
     Ok(())
 }
 

@@ -24,7 +24,7 @@ pub const TESTS: &[Test] = tests![
 fn check_runs(bench: &Bench, scene: &Scene, replay: &Submit, how: Use) -> Outcome {
     statuses! { SUCCESS: replay(On::new(bench)); }
     bench.finish()?;
-    check_eq!((scene.take_trace(), scene.take_seen() == VALUE), (true, how.is_seen()));
+    check_computed_eq!((scene.take_trace(), scene.take_seen() == VALUE), (true, how.is_seen()));
     Ok(())
 }
 

@@ -115,7 +115,7 @@ impl Product {
         let c = self.bench.read::<f32>(c)?;
         for (at, (&actual, expected)) in c.iter().zip(&self.expected).enumerate() {
             let error = (f64::from(actual) / expected - 1.0).abs();
-            check!(error <= tolerance, "element {at} is {actual}, not {expected}");
+            check!(computed(error <= tolerance), "element {at} is {actual}, not {expected}");
         }
         Ok(c.into_iter().map(f32::to_bits).collect())
     }

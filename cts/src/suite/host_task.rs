@@ -50,7 +50,7 @@ fn takes_turns_with_kernels(env: &Env) -> Outcome {
             steps.then(&bench, |on| on.call(&append))?;
         }
         steps.wait()?;
-        check_eq!((order, usm.read()?), (order, vec![19_293_949]));
+        check_computed_eq!((order, usm.read()?), (order, vec![19_293_949]));
     }
     Ok(())
 }

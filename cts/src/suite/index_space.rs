@@ -54,7 +54,7 @@ pub fn locate(bench: &Bench, kernel: KernelHandle, grid: Grid) -> Outcome<Status
 
     let mut once = vec![u32::from(status == Status::SUCCESS); count];
     once.push(0);
-    check!(bench.read::<u32>(*visits)? == once, "{grid:?} gave {status:?}, and wrong visits");
+    check!(computed(bench.read::<u32>(*visits)? == once), "{grid:?} gave {status:?}, and wrong visits");
     if status == Status::SUCCESS {
         let places = bench.read::<u64>(*places)?;
         // Where the runtime chooses the work-group, all must agree with the first work-item.
@@ -62,7 +62,7 @@ pub fn locate(bench: &Bench, kernel: KernelHandle, grid: Grid) -> Outcome<Status
         let local = [0, 1, 2].map(|axis| grid.local.get(axis).copied().unwrap_or(chosen(axis)));
         for (linear, seen) in places.chunks(PLACE).enumerate() {
             let expected = place(grid, local, linear);
-            check!(seen == expected, "item {linear} of {grid:?} is {seen:?}, not {expected:?}");
+            check!(computed(seen == expected), "item {linear} of {grid:?} is {seen:?}, not {expected:?}");
         }
     }
     Ok(status)
@@ -128,7 +128,7 @@ fn right_or_refused(env: &Env, shapes: &[(&[usize], &[usize])]) -> Outcome {
 
         let mut once = vec![u32::from(status == Status::SUCCESS); samples];
         once.push(0);
-        check!(bench.read::<u32>(*visits)? == once, "{grid:?} gave {status:?}, and wrong visits");
+        check!(computed(bench.read::<u32>(*visits)? == once), "{grid:?} gave {status:?}, and wrong visits");
     }
     Ok(())
 }

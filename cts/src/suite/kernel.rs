@@ -88,7 +88,7 @@ fn outlives_its_program_and_runs_after_its_release(env: &Env) -> Outcome {
         bench.launch(*kernel, Grid::of(&[4096]), &[Arg::Buffer(*buffer), Arg::value(2_u32)])?;
     }
     kernel.release()?;
-    check_same!(bench.read::<u32>(*buffer)?, [200; 4096]);
+    check_computed!(bench.read::<u32>(*buffer)?, [200; 4096]);
     Ok(())
 }
 
@@ -182,7 +182,7 @@ fn follows(env: &Env, allow: fn(KernelHandle, *mut c_void) -> Outcome) -> Outcom
     let addresses = bench.buffer(&[target.at(1) as u64])?;
     allow(*kernel, target.at(0))?;
     bench.launch(*kernel, Grid::of(&[1]), &[Arg::Buffer(*addresses)])?;
-    check_eq!(target.read()?, [10, 21]);
+    check_computed_eq!(target.read()?, [10, 21]);
     Ok(())
 }
 

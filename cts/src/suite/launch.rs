@@ -28,7 +28,7 @@ fn reports(env: &Env, name: &CStr, items: usize, values: &[Arg], expected: &[u64
     let kernel = bench.kernel(module!("values"), name)?;
     let out = bench.buffer(&vec![0_u64; expected.len()])?;
     bench.launch(*kernel, Grid::of(&[items]), &[&[Arg::Buffer(*out)], values].concat())?;
-    check_same!(bench.read::<u64>(*out)?, expected);
+    check_computed!(bench.read::<u64>(*out)?, expected);
     Ok(())
 }
 
@@ -91,7 +91,7 @@ fn passes_pointers_into_each_kind_of_usm(env: &Env) -> Outcome {
         }
         let usm = bench.usm(kind, &[1_u32, 2, 3, 4])?;
         bench.launch(*kernel, Grid::of(&[2]), &[Arg::Pointer(usm.at(1)), Arg::value(10_u32)])?;
-        check_eq!((kind, usm.read()?), (kind, vec![1, 12, 13, 4]));
+        check_computed_eq!((kind, usm.read()?), (kind, vec![1, 12, 13, 4]));
     }
     Ok(())
 }
@@ -104,7 +104,7 @@ fn passes_null_for_a_pointer_or_a_buffer(env: &Env) -> Outcome {
     for null in [Arg::Pointer(null_mut()), Arg::Buffer(MemHandle::NULL)] {
         for (from, expected) in [(Arg::Buffer(*five), 5), (null, 7)] {
             bench.launch(*kernel, Grid::of(&[1]), &[Arg::Buffer(*out), from])?;
-            check_eq!(bench.read::<u32>(*out)?, [expected]);
+            check_computed_eq!(bench.read::<u32>(*out)?, [expected]);
         }
     }
     Ok(())
@@ -115,7 +115,7 @@ fn passes_a_buffer_as_constant_memory(env: &Env) -> Outcome {
     let kernel = bench.kernel(module!("pointers"), c"load_constant")?;
     let (out, from) = (bench.buffer(&[0_u32])?, bench.buffer(&[5_u32, 6])?);
     bench.launch(*kernel, Grid::of(&[1]), &[Arg::Buffer(*out), Arg::Buffer(*from)])?;
-    check_eq!(bench.read::<u32>(*out)?, [6]);
+    check_computed_eq!(bench.read::<u32>(*out)?, [6]);
     Ok(())
 }
 
@@ -129,7 +129,7 @@ fn keeps_local_arrays_apart(env: &Env) -> Outcome {
         let args = [Arg::Buffer(*buffer), Arg::Local(group), Arg::Local(8 * group)];
         bench.launch(*kernel, Grid { global: &[96], local: &[group], offset: &[] }, &args)?;
         let mirrored = values.chunks(group).flat_map(|group| group.iter().rev());
-        check_same!(bench.read::<u32>(*buffer)?, Vec::from_iter(mirrored.map(|v| 10_101 * v)));
+        check_computed!(bench.read::<u32>(*buffer)?, Vec::from_iter(mirrored.map(|v| 10_101 * v)));
     }
     Ok(())
 }
@@ -150,7 +150,7 @@ fn copies_values_before_it_returns(env: &Env) -> Outcome {
         }
         bench.launch(*kernel, Grid::of(&[1]), &args)?;
     }
-    check_eq!(bench.read::<u32>(*sum)?, [(1..=200).sum::<u32>()]);
+    check_computed_eq!(bench.read::<u32>(*sum)?, [(1..=200).sum::<u32>()]);
     Ok(())
 }
 
@@ -161,7 +161,7 @@ fn uses_the_required_work_group(env: &Env) -> Outcome {
         let sides = bench.buffer(&[0_u32; 2])?;
         let grid = Grid { global: &[16, 16], local, offset: &[] };
         bench.launch(*kernel, grid, &[Arg::Buffer(*sides)])?;
-        check_eq!(bench.read::<u32>(*sides)?, [4, 2]);
+        check_computed_eq!(bench.read::<u32>(*sides)?, [4, 2]);
     }
     Ok(())
 }
@@ -180,7 +180,7 @@ fn uses_the_suggested_work_group(env: &Env) -> Outcome {
             let seen = bench.read::<u64>(*place)?;
             let used = Vec::from_iter(SIDES[..global.len()].iter().map(|&at| seen[at] as usize));
             for suggested in suggestions(bench, *kernel, global, &args)? {
-                check!(used == suggested, "{global:?} ran in groups of {used:?}, not {suggested:?}");
+                check!(computed(used == suggested), "{global:?} ran in groups of {used:?}, not {suggested:?}");
             }
         }
     }
@@ -197,7 +197,7 @@ fn threads_share_a_kernel_but_not_its_arguments(env: &Env) -> Outcome {
         for _ in 0..LAUNCHES {
             own.launch(*kernel, Grid::of(&[3]), &[Arg::Buffer(*sums), Arg::value(amount)])?;
         }
-        check_eq!(own.read::<u32>(*sums)?, [LAUNCHES * amount; 3]);
+        check_computed_eq!(own.read::<u32>(*sums)?, [LAUNCHES * amount; 3]);
         Ok(())
     })
 }

@@ -109,7 +109,7 @@ impl Add {
     /// The call succeeds, and is the only launch to have run.
     pub fn runs(&self, call: Call) -> Outcome {
         check_eq!(call.make()?, Status::SUCCESS);
-        check_eq!(self.bench.read::<u32>(*self.buffer)?, [1; 8]);
+        check_computed_eq!(self.bench.read::<u32>(*self.buffer)?, [1; 8]);
         Ok(())
     }
 

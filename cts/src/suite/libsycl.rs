@@ -35,7 +35,7 @@ fn an_empty_launch_keeps_its_place_in_the_order(env: &Env) -> Outcome {
         bench.holds_back(*Owned::new(event)?)?;
     }
     gate.open();
-    check_eq!(digits.read()?, 0);
+    check_computed_eq!(digits.read()?, 0);
     other.finish()
 }
 
@@ -62,7 +62,7 @@ fn the_2d_fill_is_denied_but_works(env: &Env) -> Outcome {
     check_eq!(is_claimed, !has_libsycl());
     let usm = bench.usm(UsmType::DEVICE, b"........")?;
     statuses! { SUCCESS: On::new(&bench).usm_fill_2d(usm.at(0), 4, 2, source(b"ab"), 2, 2); }
-    check_same!(usm.read()?, b"ab..ab..");
+    check_computed!(usm.read()?, b"ab..ab..");
     Ok(())
 }
 
@@ -75,7 +75,7 @@ fn a_kernel_may_be_its_own_alternative(env: &Env) -> Outcome {
         digits.record(at, 2)
     })?;
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, either(12, 2));
+    check_computed_eq!(digits.read()?, either(12, 2));
     Ok(())
 }
 

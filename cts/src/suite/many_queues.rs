@@ -69,7 +69,7 @@ fn results_are_there_after(
                     _ => Some(bench.launch_after(*kernel, Grid::of(&[1]), &args, &[])?),
                 };
                 complete(bench, round)?;
-                check!(word.peek(0) == 7, "the kernel of round {round} had not run");
+                check!(computed(word.peek(0) == 7), "the kernel of round {round} had not run");
                 word.free()?;
                 // The first round may compile the kernel.
                 if start.get_or_insert_with(Instant::now).elapsed() > time {
@@ -132,7 +132,8 @@ impl<'a> Words<'a> {
     /// Checks that the first `count` launches run with no further call, and clears their words.
     fn all_run(&self, count: usize) -> Outcome {
         for number in 0..count {
-            check!(eventually(|| Ok(self.usm.peek(number) == 7))?, "launch {number} does not run");
+            let has_run = || Ok(computed(self.usm.peek(number) == 7));
+check!(eventually(has_run)?, "launch {number} does not run");
         }
         visible(self.usm.at(0), 4 * count).fill(0);
         Ok(())

@@ -36,7 +36,7 @@ fn a_buffer_follows_its_commands_from_device_to_device(env: &Env) -> Outcome {
     }
     steps.wait()?;
     for bench in &benches {
-        check_same!(bench.read::<u8>(*buffer)?, model);
+        check_computed!(bench.read::<u8>(*buffer)?, model);
     }
     Ok(())
 }
@@ -106,14 +106,14 @@ impl<'a> World<'a> {
             2 => {
                 let mut read = data;
                 steps.then(bench, |on| on.read(buffer, true, offset, size, target(&mut read)))?;
-                check_same!(read, expected);
+                check_computed!(read, expected);
             }
             3 => {
                 let ways = [MapFlags::READ, MapFlags::WRITE, MapFlags::WRITE_INVALIDATE_REGION];
                 let (flags, mut mapping) = (ways[random.within(0..3)], null_mut());
                 steps.then(bench, |on| on.map(buffer, true, flags, offset, size, &mut mapping))?;
                 if flags != MapFlags::WRITE_INVALIDATE_REGION {
-                    check_same!(visible(mapping, size), expected);
+                    check_computed!(visible(mapping, size), expected);
                 }
                 if flags != MapFlags::READ {
                     visible(mapping, size).copy_from_slice(&data);
@@ -140,7 +140,7 @@ impl<'a> World<'a> {
         self.steps.wait()?;
         for bench in self.benches {
             for view in &self.views {
-                check_same!(bench.read::<u8>(*view.buffer)?, self.model[view.bytes.clone()]);
+                check_computed!(bench.read::<u8>(*view.buffer)?, self.model[view.bytes.clone()]);
             }
         }
         Ok(())
@@ -188,7 +188,7 @@ fn devices_read_one_buffer_at_once(env: &Env) -> Outcome {
         copies.push(to);
     }
     for (bench, to) in benches.iter().zip(copies) {
-        check_same!(bench.read::<u8>(*to)?, data);
+        check_computed!(bench.read::<u8>(*to)?, data);
     }
     Ok(())
 }
@@ -226,7 +226,7 @@ fn usm_is_copied_from_device_to_device(env: &Env) -> Outcome {
             steps.launch(there, *kernel, size, &scrambles(Arg::Pointer(to.at(0)), 2))?;
             scramble(&mut model, 1);
             scramble(&mut model, 2);
-            check_same!(to.read()?, model);
+            check_computed!(to.read()?, model);
         }
         Ok(())
     })
@@ -242,7 +242,7 @@ fn host_usm_is_reached_by_every_device(env: &Env) -> Outcome {
         scramble(&mut model, key);
     }
     steps.wait()?;
-    check_same!(visible(usm.at(0), model.len()), model);
+    check_computed!(visible(usm.at(0), model.len()), model);
     Ok(())
 }
 
@@ -262,7 +262,7 @@ fn a_program_runs_only_where_it_was_built(env: &Env) -> Outcome {
         recovers(other)?;
         built.launch(*kernel, grid, &args)?;
         scramble(&mut model, 1);
-        check_same!(built.read::<u8>(*buffer)?, model);
+        check_computed!(built.read::<u8>(*buffer)?, model);
     }
     Ok(())
 }
@@ -288,7 +288,7 @@ fn check_in_turn(devices: [DeviceHandle; 2]) -> Outcome {
         for event in events {
             ok!(urEventWait(1, &*event));
         }
-        check!(both(|side| benches[side].read::<u8>(*buffers[side]))? == models);
+        check!(computed(both(|side| benches[side].read::<u8>(*buffers[side]))? == models));
     }
     Ok(())
 }

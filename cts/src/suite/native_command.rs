@@ -53,7 +53,7 @@ fn takes_its_turn_among_other_commands(env: &Env) -> Outcome {
             steps.then(bench, |on| submit(on, &[], || bench.launch(*kernel, Grid::of(&[1]), &args(9))))?;
         }
         steps.wait()?;
-        check_eq!(usm.read()?, [19_293_949]);
+        check_computed_eq!(usm.read()?, [19_293_949]);
         Ok(())
     })
 }
@@ -90,7 +90,7 @@ fn finds_its_buffers_on_its_device(env: &Env) -> Outcome {
         steps.then(bench, |on| submit(on, &[*buffer], append))?;
     }
     steps.wait()?;
-    check_eq!(benches[0].read::<u32>(*buffer)?, [1234]);
+    check_computed_eq!(benches[0].read::<u32>(*buffer)?, [1234]);
     Ok(())
 }
 

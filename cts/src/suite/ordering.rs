@@ -52,7 +52,7 @@ impl Digits {
     }
 
     fn check(&self, bench: &Bench, expected: u32) -> Outcome {
-        check_same!(bench.read::<u32>(*self.buffer)?, [expected; ITEMS]);
+        check_computed!(bench.read::<u32>(*self.buffer)?, [expected; ITEMS]);
         Ok(())
     }
 }
@@ -151,7 +151,7 @@ fn interleave(computing: &Bench, copying: &Bench) -> Outcome {
     }
     wait(&[*last])?;
     for (stage, expected) in stages.iter().zip([1, 12, 123, 1234, 1234]) {
-        check_same!(copying.read::<u32>(**stage)?, [expected; ITEMS]);
+        check_computed!(copying.read::<u32>(**stage)?, [expected; ITEMS]);
     }
     Ok(())
 }
@@ -179,7 +179,7 @@ fn host_visible_memory_is_current_after_a_wait(env: &Env) -> Outcome {
             wait(&[*bench.launch_after(*kernel, GRID, &args, &[])?])?;
             // SAFETY: as above, since the command has completed.
             let seen = unsafe { values.read() };
-            check_same!(seen, [round * 10 + 7; ITEMS]);
+            check_computed!(seen, [round * 10 + 7; ITEMS]);
         }
     }
     Ok(())
@@ -202,7 +202,7 @@ fn threads_pass_events_between_devices(env: &Env) -> Outcome {
                 )?;
             }
             wait(&[*last])?;
-            check_same!(benches[0].read::<u32>(*buffer)?, [123_456_789; ITEMS]);
+            check_computed!(benches[0].read::<u32>(*buffer)?, [123_456_789; ITEMS]);
         }
         Ok(())
     })
@@ -239,7 +239,7 @@ fn launch_from_eight_threads(bench: &Bench, kernel: KernelHandle, count: u32) ->
                 wait(&[*last])?;
             }
         }
-        check_same!(bench.read::<u32>(*buffer)?, [count / 8 * amount]);
+        check_computed!(bench.read::<u32>(*buffer)?, [count / 8 * amount]);
         Ok(())
     })
 }

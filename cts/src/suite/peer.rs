@@ -65,7 +65,7 @@ fn kernels_reach_a_peer_while_access_is_on(env: &Env) -> Outcome {
             here.launch(*copy, grid, &[Arg::Pointer(newer.at(0)), Arg::Pointer(older.at(0))])?;
             here.finish()?;
             scramble(&mut model, key);
-            check_same!(newer.read()?, model);
+            check_computed!(newer.read()?, model);
             Ok(())
         })?;
     }
@@ -95,7 +95,7 @@ fn any_queue_copies_between_devices(env: &Env) -> Outcome {
             statuses! { SUCCESS: on.memcpy(false, pair[1], pair[0], SIZE); }
         }
         statuses! { SUCCESS: on.memcpy(true, target(&mut back), farther.at(0), SIZE); }
-        check_same!(back, data);
+        check_computed!(back, data);
         Ok(())
     };
     let benches = env.benches(QueueFlags::EMPTY)?;

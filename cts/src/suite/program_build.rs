@@ -43,7 +43,7 @@ pub fn triples(bench: &Bench, program: ProgramHandle) -> Outcome {
         let kernel = create!(urKernelCreate(program, name.as_ptr()));
         let buffer = bench.buffer(&[1_u32, 2, 50])?;
         bench.launch(*kernel, Grid::of(&[3]), &[Arg::Buffer(*buffer)])?;
-        check_same!(bench.read::<u32>(*buffer)?, [3, 6, 150]);
+        check_computed!(bench.read::<u32>(*buffer)?, [3, 6, 150]);
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ fn add_with(bench: &Bench, name: &CStr, words: &[u32]) -> Outcome<Owned<KernelHa
 fn try_groups(bench: &Bench, add: KernelHandle, local: &[usize]) -> Outcome<Status> {
     let (buffer, grid) = (bench.buffer(&[0_u32; 64])?, Grid { local, ..Grid::of(&[64]) });
     let status = bench.try_launch(add, grid, &[Arg::Buffer(*buffer), Arg::value(1_u32)], &[], null_mut())?;
-    check_same!(bench.read::<u32>(*buffer)?, [u32::from(status == Status::SUCCESS); 64]);
+    check_computed!(bench.read::<u32>(*buffer)?, [u32::from(status == Status::SUCCESS); 64]);
     Ok(status)
 }
 

@@ -62,7 +62,7 @@ fn constants_of_each_width_take_their_values(env: &Env) -> Outcome {
     ];
     ok!(urProgramSetSpecializationConstants(*program, 5, values.as_ptr()));
     ok!(urProgramBuild(*bench.context, *program, null()));
-    check_eq!(constants(&bench, *program)?, [1, 0x1234, 0x1234_5678, 0x12_3456_789a, 99]);
+    check_computed_eq!(constants(&bench, *program)?, [1, 0x1234, 0x1234_5678, 0x12_3456_789a, 99]);
     Ok(())
 }
 
@@ -71,9 +71,9 @@ fn constants_count_from_the_next_build(env: &Env) -> Outcome {
     ok!(urProgramBuild(*bench.context, *program, null()));
     ok!(urProgramSetSpecializationConstants(*program, 1, &constant(INT, &20)));
     ok!(urProgramSetSpecializationConstants(*program, 1, &constant(INT, &30)));
-    check_eq!(constants(&bench, *program)?, DEFAULTS);
+    check_computed_eq!(constants(&bench, *program)?, DEFAULTS);
     ok!(urProgramBuild(*bench.context, *program, null()));
-    check_eq!(constants(&bench, *program)?, [0, 2, 30, 4, 5]);
+    check_computed_eq!(constants(&bench, *program)?, [0, 2, 30, 4, 5]);
     Ok(())
 }
 
@@ -83,7 +83,7 @@ fn constants_last_through_link_and_binary(env: &Env) -> Outcome {
     ok!(urProgramSetSpecializationConstants(*program, 1, &constant(INT, &30)));
     ok!(urProgramCompile(context, *program, null()));
     let linked = create!(urProgramLink(context, 2, [*other, *program].as_ptr(), null()));
-    check_eq!(constants(&bench, *reload(&bench, *linked)?)?, [0, 2, 30, 4, 5]);
+    check_computed_eq!(constants(&bench, *reload(&bench, *linked)?)?, [0, 2, 30, 4, 5]);
     Ok(())
 }
 
@@ -152,7 +152,7 @@ fn a_variable_is_shared_by_host_and_kernels(env: &Env) -> Outcome {
         0,
         null()
     ));
-    check_eq!(count(&bench, *program)?, [2, 21, 31, 5]);
+    check_computed_eq!(count(&bench, *program)?, [2, 21, 31, 5]);
     let to = seen.as_mut_ptr().cast();
     ok!(urEnqueueDeviceGlobalVariableRead(
         queue,
@@ -166,16 +166,16 @@ fn a_variable_is_shared_by_host_and_kernels(env: &Env) -> Outcome {
         &*written,
         null_mut()
     ));
-    check_eq!(seen, [21, 31, 5]);
+    check_computed_eq!(seen, [21, 31, 5]);
     Ok(())
 }
 
 fn each_program_has_its_own_variable(env: &Env) -> Outcome {
     let (bench, first) = with_globals(env)?;
     let second = bench.build(GLOBALS)?;
-    check_eq!(count(&bench, *first)?, [2, 3, 4, 5]);
-    check_eq!(count(&bench, *second)?, [2, 3, 4, 5]);
-    check_eq!(count(&bench, *first)?, [3, 4, 5, 6]);
+    check_computed_eq!(count(&bench, *first)?, [2, 3, 4, 5]);
+    check_computed_eq!(count(&bench, *second)?, [2, 3, 4, 5]);
+    check_computed_eq!(count(&bench, *first)?, [3, 4, 5, 6]);
     Ok(())
 }
 
@@ -282,7 +282,7 @@ fn variable_copies_refuse_to_pass_the_end(env: &Env) -> Outcome {
             )
         );
     }
-    check_eq!(count(&bench, *program)?, [2, 3, 4, 5]);
+    check_computed_eq!(count(&bench, *program)?, [2, 3, 4, 5]);
     Ok(())
 }
 

@@ -103,7 +103,7 @@ fn reports_its_flags_and_works_with_each(env: &Env) -> Outcome {
         let ignored = hints.contains(&flags) && reported == QueueFlags::EMPTY;
         check!(reported == flags || ignored, "a queue with {flags:?} reports {reported:?}");
         set(*bench.queue, *buffer, 0, flags.0, null_mut())?;
-        check_same!(bench.read::<u32>(*buffer)?, [flags.0]);
+        check_computed!(bench.read::<u32>(*buffer)?, [flags.0]);
     }
     Ok(())
 }
@@ -163,7 +163,7 @@ fn runs_commands_in_order(env: &Env) -> Outcome {
     for to in (1..PLACES).map(|place| 4 * place) {
         ok!(urEnqueueMemBufferCopy(queue, *buffer, *buffer, to - 4, to, 4, 0, null(), null_mut()));
     }
-    check_same!(bench.read::<u32>(*buffer)?, [7; PLACES]);
+    check_computed!(bench.read::<u32>(*buffer)?, [7; PLACES]);
     Ok(())
 }
 
@@ -203,7 +203,7 @@ fn finish_completes_every_command(env: &Env) -> Outcome {
         for event in &events {
             check!(is_complete(**event)?, "a command outlasted the finish, with {flags:?}");
         }
-        check_same!(bench.read::<u32>(*buffer)?, [1; 64]);
+        check_computed!(bench.read::<u32>(*buffer)?, [1; 64]);
     }
     Ok(())
 }
@@ -215,7 +215,7 @@ fn flush_gets_commands_going(env: &Env) -> Outcome {
     let event = set_with_event(&bench, *buffer, 0, 7)?;
     ok!(urQueueFlush(*bench.queue));
     poll(*event)?;
-    check_same!(bench.sibling(QueueFlags::EMPTY)?.read::<u32>(*buffer)?, [7]);
+    check_computed!(bench.sibling(QueueFlags::EMPTY)?.read::<u32>(*buffer)?, [7]);
     Ok(())
 }
 
@@ -226,7 +226,7 @@ fn release_gets_commands_going(env: &Env) -> Outcome {
     let event = set_with_event(&writer, *buffer, 0, 7)?;
     writer.queue.release()?;
     poll(*event)?;
-    check_same!(reader.read::<u32>(*buffer)?, [7]);
+    check_computed!(reader.read::<u32>(*buffer)?, [7]);
     Ok(())
 }
 
@@ -247,7 +247,7 @@ fn a_fresh_queue_takes_128_threads_at_once(env: &Env) -> Outcome {
             fresh.launch(*kernels[thread], Grid::of(&[2]), &args)
         })?;
         for (thread, buffer) in (0..).zip(&buffers) {
-            check_same!(fresh.read::<u32>(**buffer)?, [thread + 1, thread + 2]);
+            check_computed!(fresh.read::<u32>(**buffer)?, [thread + 1, thread + 2]);
         }
     }
     Ok(())

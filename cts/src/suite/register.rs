@@ -45,7 +45,7 @@ fn kernels_and_fills_reach_registered_memory(env: &Env) -> Outcome {
     let mut expected = vec![1; PART];
     expected[..100].fill(7);
     scramble(&mut expected[..256], 3);
-    check_same!(parts[0].0, expected);
+    check_computed!(parts[0].0, expected);
     Ok(())
 }
 

@@ -31,7 +31,7 @@ fn each_launch_gets_its_own_arguments(env: &Env) -> Outcome {
     }
     let mut found = [bench.read::<u32>(*buffers[0])?, bench.read(*buffers[1])?].concat();
     found.extend(usm.read()?.into_iter().step_by(64));
-    check_same!(found, sums);
+    check_computed!(found, sums);
     Ok(())
 }
 
@@ -41,13 +41,13 @@ fn reaches_memory_that_took_the_place_of_earlier_memory(env: &Env) -> Outcome {
     for first in 0..20_u32 {
         let buffer = bench.buffer(&[first])?;
         add(&bench, *kernel, Arg::Buffer(*buffer), 1)?;
-        check_eq!(bench.read::<u32>(*buffer)?, [first + 1]);
+        check_computed_eq!(bench.read::<u32>(*buffer)?, [first + 1]);
     }
     for first in 0..20_u32 {
         let kind = [UsmType::DEVICE, UsmType::HOST][first as usize / 2 % 2];
         let usm = bench.usm(kind, &[first])?;
         add(&bench, *kernel, Arg::Pointer(usm.at(0)), 1)?;
-        check_eq!(usm.read()?, [first + 1]);
+        check_computed_eq!(usm.read()?, [first + 1]);
     }
     Ok(())
 }
@@ -88,7 +88,7 @@ fn a_twin_from_the_native_handle_leaves_no_arguments_behind(env: &Env) -> Outcom
         add(&bench, *twin, Arg::Buffer(*sums[1]), 10)?;
         add(&bench, *kernel, Arg::Buffer(*sums[0]), 1)?;
     }
-    check_eq!([bench.read::<u32>(*sums[0])?, bench.read(*sums[1])?], [[3], [20]]);
+    check_computed_eq!([bench.read::<u32>(*sums[0])?, bench.read(*sums[1])?], [[3], [20]]);
     Ok(())
 }
 
@@ -106,6 +106,6 @@ fn an_event_may_replace_the_one_that_it_follows(env: &Env) -> Outcome {
     ));
     let second = Owned::new(event)?;
     check!(*second != *first);
-    check_eq!(bench.read::<u32>(*sum)?, [2]);
+    check_computed_eq!(bench.read::<u32>(*sum)?, [2]);
     Ok(())
 }

@@ -54,7 +54,7 @@ fn an_incomplete_event_goes_at_once(env: &Env) -> Outcome {
                 during((order, kind), gate.does_not_block(|| event.release()))?;
             }
             gate.open();
-            check_eq!(digits.read()? % 100, 12);
+            check_computed_eq!(digits.read()? % 100, 12);
             bench.finish()?;
         }
     }

@@ -63,7 +63,7 @@ fn a_signal_follows_its_wait_list_and_holds_later_commands_back(env: &Env) -> Ou
         bench.holds_back(*digits.launch(bench, 2, &[])?)?;
         bench.holds_back(*event)?;
         gate.open();
-        check_eq!(digits.read()?, 12);
+        check_computed_eq!(digits.read()?, 12);
         Ok(())
     })
 }
@@ -80,7 +80,7 @@ fn a_later_signal_does_not_change_an_earlier_wait(env: &Env) -> Outcome {
     ok!(urQueueFlush(*idle.queue));
     bench.holds_back(*waiting)?;
     gate.open();
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     Ok(())
 }
 
@@ -97,7 +97,7 @@ fn take_turns(benches: [&Bench; 2]) -> Outcome {
         scramble(&mut model, key);
     }
     wait(&[*event])?;
-    check_same!(bytes.read()?, model);
+    check_computed!(bytes.read()?, model);
     Ok(())
 }
 

@@ -94,7 +94,7 @@ impl Scene {
             // Hardware blends with weights of 8 bits.
             let right = expected(mode, place);
             let is_close = seen.iter().zip(right).all(|(a, b)| (a - b).abs() < 1.0);
-            check!(is_close, "the colour at {place:?} is {seen:?}, not {right:?}");
+            check!(computed(is_close), "the colour at {place:?} is {seen:?}, not {right:?}");
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ fn arguments_stay_until_they_are_replaced(env: &Env) -> Outcome {
         check_eq!(set_amount(*kernel, 1, digit)?, Status::SUCCESS);
         check_eq!([launch(&bench, *kernel, 4)?, launch(&bench, *kernel, 4)?], [Status::SUCCESS; 2]);
     }
-    check_same!(bench.read::<u32>(*buffer)?, [1122; 4]);
+    check_computed!(bench.read::<u32>(*buffer)?, [1122; 4]);
     Ok(())
 }
 
@@ -38,7 +38,7 @@ fn takes_pointers_and_local_memory(env: &Env) -> Outcome {
     ok!(urKernelSetArgPointer(*kernel, 0, null(), values.at(0)));
     ok!(urKernelSetArgLocal(*kernel, 1, values.size(), null()));
     check_eq!(launch(&bench, *kernel, 4)?, Status::SUCCESS);
-    check_same!(values.read()?, [4, 3, 2, 1]);
+    check_computed!(values.read()?, [4, 3, 2, 1]);
     Ok(())
 }
 
@@ -68,6 +68,6 @@ fn launch_refuses_a_kernel_with_an_argument_missing(env: &Env) -> Outcome {
     check_eq!(launch(&bench, *kernel, 1)?, Status::ERROR_INVALID_KERNEL_ARGS);
     check_eq!(launch(&bench, KernelHandle::NULL, 1)?, Status::ERROR_INVALID_NULL_HANDLE);
     check_eq!([set_amount(*kernel, 1, 2)?, launch(&bench, *kernel, 1)?], [Status::SUCCESS; 2]);
-    check_same!(bench.read::<u32>(*buffer)?, [7]);
+    check_computed!(bench.read::<u32>(*buffer)?, [7]);
     Ok(())
 }

@@ -219,7 +219,7 @@ fn new_buffers_and_their_first_uses_return_at_once(env: &Env) -> Outcome {
         for (way, size, buffer) in buffers {
             let mut expected = bytes(size);
             scramble(&mut expected[..64], 3);
-            check!(bench.read::<u8>(*buffer)? == expected, "{size} bytes with {way:?} are wrong");
+            check!(computed(bench.read::<u8>(*buffer)? == expected), "{size} bytes with {way:?} are wrong");
         }
         Ok(())
     })
@@ -310,7 +310,7 @@ fn a_first_launch_returns_at_once(env: &Env) -> Outcome {
             scramble(&mut expected[..items], 3);
         }
         held.finish()?;
-        check_same!(usm.read()?, expected);
+        check_computed!(usm.read()?, expected);
         Ok(())
     })
 }
@@ -337,7 +337,7 @@ fn fills_with_any_pattern_return_at_once(env: &Env) -> Outcome {
         held.finish()?;
         for (length, usm, buffer) in &cases {
             for filled in [usm[0].read()?, usm[1].read()?, bench.read(**buffer)?] {
-                check!(filled == bytes(*length).repeat(40), "a fill with {length} bytes is wrong");
+                check!(computed(filled == bytes(*length).repeat(40)), "a fill with {length} bytes is wrong");
             }
         }
         Ok(())

@@ -73,7 +73,7 @@ fn copies_between_buffers_and_within_one(env: &Env) -> Outcome {
             steps.then(bench, |on| on.copy(*to, *to, at, at + size, size))?;
             model[at..][..size].copy_from_slice(&data[offset..][..size]);
             model.copy_within(at..at + size, at + size);
-            check_same!(bench.read::<u8>(*to)?, model);
+            check_computed!(bench.read::<u8>(*to)?, model);
         }
         check_same!(bench.read::<u8>(*from)?, data);
         Ok(())
@@ -100,7 +100,7 @@ fn check_fills(env: &Env, pattern_sizes: &[usize]) -> Outcome {
                     // The pattern is the caller's again once the call returns.
                     pattern.fill(0);
                     let same = bench.read::<u8>(*whole)? == model;
-                    check!(same, "{size} bytes at {origin} + {offset}, in patterns of {length}");
+                    check!(computed(same), "{size} bytes at {origin} + {offset}, in patterns of {length}");
                 }
             }
         }

@@ -38,7 +38,9 @@ pub fn kinds(bench: &Bench) -> Outcome<Vec<UsmType>> {
 
 /// Runs a test on each kind that the device claims.
 pub fn of_each_kind(bench: &Bench, mut test: impl FnMut(UsmType) -> Outcome) -> Outcome {
-    kinds(bench)?.into_iter().try_for_each(|kind| during(kind, test(kind)))
+    kinds(bench)?.into_iter().try_for_each(|kind| {
+stand_in::new_case();
+during(kind, test(kind))})
 }
 
 /// The arguments of an allocation of any kind.
@@ -119,7 +121,7 @@ fn kernels_reach_each_kind(env: &Env) -> Outcome {
             bench.launch(*kernel, Grid::of(&[5000]), &args)?;
             scramble(&mut model[start..][..5000], 7);
         }
-        check_same!(usm.read()?, model);
+        check_computed!(usm.read()?, model);
         Ok(())
     })
 }
@@ -141,7 +143,7 @@ fn the_host_reaches_host_and_shared_memory(env: &Env) -> Outcome {
             )?;
             bench.finish()?;
             scramble(&mut model, key);
-            check_same!(visible(usm.at(0), size), model);
+            check_computed!(visible(usm.at(0), size), model);
         }
     }
     Ok(())

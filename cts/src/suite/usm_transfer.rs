@@ -52,6 +52,7 @@ fn check_all_kinds(
     for from_kind in &kinds {
         let from = from_kind.map(|kind| bench.usm(kind, &data)).transpose()?;
         for to_kind in &kinds {
+            stand_in::new_case();
             let to = to_kind.map(|kind| bench.usm(kind, &before)).transpose()?;
             let mut own = before.clone();
             let start = |usm: &Option<Usm<u8>>, own| usm.as_ref().map_or(own, |usm| usm.at(0));
@@ -59,7 +60,7 @@ fn check_all_kinds(
             let copied = copy(start(&to, target(&mut own)), start(&from, source(&data)));
             during((from_kind, to_kind), copied)?;
             let after = to.map_or(Ok(own), |usm| usm.read())?;
-            check!(after == expected, "the copy from {from_kind:?} to {to_kind:?} went wrong");
+            check!(computed(after == expected), "the copy from {from_kind:?} to {to_kind:?} went wrong");
         }
     }
     Ok(())
@@ -148,7 +149,7 @@ fn fills_with_patterns_of_any_size_at_any_address(env: &Env) -> Outcome {
                     steps.then(bench, |on| on.usm_fill(usm.at(start), length, bytes, size))?;
                     // The pattern is the caller's again once the call returns.
                     pattern.fill(0);
-                    check!(usm.read()? == model, "{count} patterns of {length} at {start}");
+                    check!(computed(usm.read()? == model), "{count} patterns of {length} at {start}");
                 }
             }
             Ok(())
@@ -163,6 +164,7 @@ fn fills_rows(env: &Env) -> Outcome {
         needs_context(bench, ContextInfo::USM_FILL2D_SUPPORT)?;
         of_each_kind(bench, |kind| {
             for case @ (pitch, length, width, height) in cases {
+                stand_in::new_case();
                 let (mut model, pattern) = (Random(1).bytes(4096), Random(2).bytes(length));
                 let usm = bench.usm(kind, &model)?;
                 run(bench, false, |on| {
@@ -171,7 +173,7 @@ fn fills_rows(env: &Env) -> Outcome {
                 for row in model.chunks_mut(pitch).take(height) {
                     fill(&mut row[..width], &pattern);
                 }
-                check!(usm.read()? == model, "the fill {case:?} went wrong");
+                check!(computed(usm.read()? == model), "the fill {case:?} went wrong");
             }
             Ok(())
         })

@@ -163,7 +163,7 @@ fn commands_and_kernels_span_adjacent_mappings(env: &Env) -> Outcome {
     expected[448..576].fill(9);
     bench.launch(*kernel, Grid::of(&[1024]), &[Arg::Pointer(window), Arg::value(5_u32)])?;
     scramble(&mut expected, 5);
-    check_same!(read(bench, window, 1024)?, expected);
+    check_computed!(read(bench, window, 1024)?, expected);
 
     let (mut rows, from) = ([0; 32], seam.wrapping_byte_sub(16));
     statuses! { SUCCESS: On::new(bench).memcpy_2d(true, target(&mut rows), 16, window, 496, 16, 2); }

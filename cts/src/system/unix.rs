@@ -114,3 +114,8 @@ pub extern "C" fn crash() {
         libc::raise(libc::SIGSEGV);
     }
 }
+
+/// The program with the libraries that it started with, to look for symbols in.
+pub fn this_process() -> Option<libloading::Library> {
+    Some(libloading::os::unix::Library::this().into())
+}

@@ -96,3 +96,7 @@ pub fn limit_address_space(_: usize) -> bool {
 pub extern "C" fn crash() {
     process::abort()
 }
+
+pub fn this_process() -> Option<libloading::Library> {
+    None
+}

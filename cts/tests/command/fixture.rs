@@ -53,11 +53,18 @@ impl Fixture {
 
     /// Runs planted tests, with one of the faults in `loader.c`.
     pub fn run_mocking(&self, fault: &str, arguments: &str) -> Run {
+        self.run_planted(self.command(arguments).env("MOCK", fault))
+    }
+
+    /// Runs planted tests, with the mock loader as a stand-in that runs no kernels.
+    pub fn run_over_stand_in(&self, arguments: &str) -> Run {
+        self.run_planted(self.command(arguments).env("LD_PRELOAD", "lib/libur_loader.so.0"))
+    }
+
+    fn run_planted(&self, command: &mut Command) -> Run {
         let report = self.path("report.json");
         fs::write(&report, "").unwrap();
-        let mut command = self.command(arguments);
-        let output = command.args(["--planted", "--json"]).arg(&report).env("MOCK", fault).output();
-        let output = output.unwrap();
+        let output = command.args(["--planted", "--json"]).arg(&report).output().unwrap();
         Run {
             code: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),

@@ -93,3 +93,15 @@ ur_result_t urDeviceGetInfo(ur_device_handle_t device, ur_device_info_t name, si
     const char *text = name == UR_DEVICE_INFO_NAME ? ((struct object *)device)->name : "1.2.3";
     return give_text(text, out, size);
 }
+
+// When it is preloaded, it is also a stand-in that skips a kernel at each flush.
+static uint64_t skipped;
+
+ur_result_t urQueueFlush(ur_queue_handle_t queue) {
+    skipped++;
+    return UR_RESULT_SUCCESS;
+}
+
+uint64_t unirt_xe_count(const char *name) { return skipped; }
+
+void unirt_xe_gate(const uint32_t *flag) {}

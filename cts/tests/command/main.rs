@@ -5,4 +5,5 @@ mod expectations;
 mod fixture;
 mod reports;
 mod selection;
+mod unchecked;
 mod workers;

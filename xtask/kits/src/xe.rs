@@ -9,6 +9,14 @@ use crate::{Kit, Rig, cache_folder, level_zero, prepend_path, sim};
 
 const STAND_IN: &str = "libunirt_xe.so";
 
+/// The driver would copy and fill with kernels of its own, which do not run. These settings move
+/// copies to and from the host, and fills of up to 64 MiB with one byte, to a copy engine.
+const ON_THE_COPY_ENGINE: [(&str, &str); 3] = [
+    ("NEOReadDebugKeys", "1"),
+    ("ForceCopyOperationOffloadForComputeCmdList", "1"),
+    ("OverrideFillCopyOffloadThresholdKb", "65536"),
+];
+
 /// What [`Rig::LevelZeroIntel`] can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IntelGpus {
@@ -48,8 +56,7 @@ pub(crate) fn show(command: &mut Command) -> Result<()> {
     prepend_path(command, "LD_LIBRARY_PATH", &folder)?;
     prepend_path(command, "LD_PRELOAD", STAND_IN.as_ref())?;
 
-    // The driver would copy with kernels of its own, which do not run.
-    command.env("NEOReadDebugKeys", "1").env("ForceCopyOperationOffloadForComputeCmdList", "1");
+    command.envs(ON_THE_COPY_ENGINE);
 
     // The driver's cache is keyed by its compiler, the GPU, the module and the options.
     let cache = cache_folder()?.join("rigs/intel-gpu-cache");

@@ -47,7 +47,7 @@ pub fn an_unjoined_fork_ends_without_a_graph(env: &Env) -> Outcome {
             ends_without_a_graph(bench, Status::ERROR_GRAPH_UNJOINED_FORKS)?;
             other.still_works()?;
         }
-        check_eq!(digits.read()?, 0);
+        check_computed_eq!(digits.read()?, 0);
         Ok(())
     })
 }
@@ -63,7 +63,7 @@ pub fn two_captures_cannot_merge(env: &Env) -> Outcome {
     );
     ends_without_a_graph(&bench, Status::ERROR_GRAPH_CAPTURE_INVALIDATED)?;
     bench.run(&other.end_capture()?)?;
-    check_eq!(digits.read()?, 1);
+    check_computed_eq!(digits.read()?, 1);
     Ok(())
 }
 
@@ -82,7 +82,7 @@ pub fn a_refused_command_leaves_the_capture_good(env: &Env) -> Outcome {
         digits.launch(&bench, 2, &[]).map(drop)
     })?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     Ok(())
 }
 
@@ -118,7 +118,7 @@ pub fn calls_out_of_turn_are_refused(env: &Env) -> Outcome {
         urEnqueueGraphExp(*stranger.queue, *instance, 0, null(), null_mut())
     );
     ok!(urEnqueueGraphExp(queue, *instance, 0, null(), null_mut()));
-    check_eq!(digits.read()?, 1);
+    check_computed_eq!(digits.read()?, 1);
     Ok(())
 }
 

@@ -27,7 +27,7 @@ pub fn a_reusable_event_forks_and_joins(env: &Env) -> Outcome {
     digits.launch(&other, 4, &[])?;
     other.signal(*event, &[])?;
     wait(&[*event])?;
-    check_eq!(digits.read()?, 1234);
+    check_computed_eq!(digits.read()?, 1234);
     Ok(())
 }
 
@@ -49,7 +49,7 @@ pub fn events_can_be_made_and_released_in_mid_capture(env: &Env) -> Outcome {
         made.release().and(launched.release()).map(drop)
     })?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 123);
+    check_computed_eq!(digits.read()?, 123);
     Ok(())
 }
 
@@ -67,7 +67,7 @@ pub fn an_event_from_outside_is_waited_for_at_launch(env: &Env) -> Outcome {
     gate.open();
     held?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 122);
+    check_computed_eq!(digits.read()?, 122);
     Ok(())
 }
 
@@ -92,7 +92,7 @@ pub fn a_timed_event_gets_its_times_at_each_launch(env: &Env) -> Outcome {
     // The graph signals them for nobody now.
     start.release().and(end.release())?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 111);
+    check_computed_eq!(digits.read()?, 111);
     Ok(())
 }
 
@@ -125,7 +125,7 @@ pub fn the_host_cannot_look_at_a_captured_event(env: &Env) -> Outcome {
         digits.launch(&bench, 2, &[]).map(drop)
     })?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     Ok(())
 }
 

@@ -54,7 +54,7 @@ fn commands_run_at_each_launch_and_not_before(env: &Env) -> Outcome {
     bench.run(&graph)?;
     digits.launch(&bench, 9, &[]).and_then(|_| bench.finish())?;
     bench.sibling(QueueFlags::EMPTY)?.run(&graph)?;
-    check_eq!(digits.read()?, 1_239_123);
+    check_computed_eq!(digits.read()?, 1_239_123);
     Ok(())
 }
 
@@ -119,7 +119,7 @@ fn a_fork_captures_until_the_end(env: &Env) -> Outcome {
     check!(!other.is_capturing()?);
     wait(&[*digits.launch(&other, 9, &[])?])?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 91_234);
+    check_computed_eq!(digits.read()?, 91_234);
     Ok(())
 }
 
@@ -134,7 +134,7 @@ fn a_barrier_orders_an_out_of_order_capture(env: &Env) -> Outcome {
             Ok(())
         })?;
         bench.run(&graph)?;
-        check_eq!(digits.read()?, 12_345_678);
+        check_computed_eq!(digits.read()?, 12_345_678);
         Ok(())
     })
 }
@@ -146,11 +146,11 @@ fn other_queues_keep_running(env: &Env) -> Outcome {
     let graph = bench.capture(|| {
         digits.launch(&bench, 2, &[])?;
         digits.launch(&other, 1, &[])?;
-        check_eq!(digits.read()?, 1);
+        check_computed_eq!(digits.read()?, 1);
         other.still_works()
     })?;
     bench.run(&graph)?;
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     Ok(())
 }
 
@@ -170,7 +170,7 @@ fn takes_host_tasks_command_buffers_and_graphs(env: &Env) -> Outcome {
         digits.launch(&bench, 3, &[]).map(drop)
     })?;
     bench.run(&outer).and_then(|()| bench.run(&outer))?;
-    check_eq!(digits.read()?, 123_123);
+    check_computed_eq!(digits.read()?, 123_123);
     check_same!(
         seen.into_inner().unwrap_or_default(),
         [12_u32, 12_312].map(|it| it.to_ne_bytes().to_vec())
@@ -190,7 +190,8 @@ fn a_launch_waits_and_is_waited_for(env: &Env) -> Outcome {
         let kind = query!(Command, urEventGetInfo(*launch, EventInfo::COMMAND_TYPE));
         gate.open();
         wait(&[*last])?;
-        check_eq!((kind, digits.read()?), (Command::ENQUEUE_GRAPH_EXP, 123));
+        check_eq!(kind, Command::ENQUEUE_GRAPH_EXP);
+check_computed_eq!(digits.read()?, 123);
         Ok(())
     })
 }
@@ -223,7 +224,7 @@ fn goes_into_a_given_graph(env: &Env) -> Outcome {
     for instance in &instances {
         ok!(urEnqueueGraphExp(*bench.queue, **instance, 0, null(), null_mut()));
     }
-    check_eq!(digits.read()?, 55);
+    check_computed_eq!(digits.read()?, 55);
     Ok(())
 }
 
@@ -272,7 +273,7 @@ fn an_instance_outlives_what_it_was_made_from(env: &Env) -> Outcome {
     other.queue.release()?;
     ok!(urEnqueueGraphExp(*bench.queue, *captured.executable, 0, null(), null_mut()));
     captured.executable.release()?;
-    check_same!(bench.read::<u32>(*out)?, [11, 12]);
+    check_computed!(bench.read::<u32>(*out)?, [11, 12]);
     Ok(())
 }
 
@@ -285,7 +286,7 @@ fn a_queue_can_be_released_in_mid_capture(env: &Env) -> Outcome {
     // Nothing could end the capture now, so its fork must not stay in it.
     check!(!bench.is_capturing()?);
     digits.launch(&bench, 3, &[])?;
-    check_eq!(digits.read()?, 3);
+    check_computed_eq!(digits.read()?, 3);
     Ok(())
 }
 
@@ -296,7 +297,8 @@ fn destroying_the_graph_ends_its_capture(env: &Env) -> Outcome {
     digits.launch(&bench, 1, &[])?;
     graph.release()?;
     digits.launch(&bench, 2, &[])?;
-    check_eq!((bench.is_capturing()?, digits.read()?), (false, 2));
+    check!(!bench.is_capturing()?);
+check_computed_eq!(digits.read()?, 2);
     Ok(())
 }
 
@@ -313,7 +315,7 @@ fn threads_capture_at_once(env: &Env) -> Outcome {
                 })?,
             )?;
         }
-        check_eq!(digits.read()?, 11_111_111 * digit);
+        check_computed_eq!(digits.read()?, 11_111_111 * digit);
         Ok(())
     })
 }
@@ -341,6 +343,6 @@ fn native_handles_are_given_or_refused(env: &Env) -> Outcome {
     check!(native!(urGraphExecutableGraphGetNativeHandleExp(*captured.executable)) != 0);
     check!(native!(urGraphGetNativeHandleExp(*captured.graph)) != 0);
     bench.run(&captured)?;
-    check_eq!(digits.read()?, 1);
+    check_computed_eq!(digits.read()?, 1);
     Ok(())
 }

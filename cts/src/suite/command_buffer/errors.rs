@@ -68,7 +68,7 @@ fn harmless(env: &Env, finalised: bool, mistakes: impl FnOnce(&Targets, At) -> O
     mistakes(&targets, At::new(*recorded))?;
     (!finalised).then(finalise).transpose()?;
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 7);
+    check_computed_eq!(digits.read()?, 7);
     check_eq!(
         [bench.read(*to)?, usm.read()?, host.into()],
         [2_u8, 3, 4].map(|byte| vec![byte; SIZE])
@@ -231,7 +231,7 @@ pub fn a_replay_refuses_bad_arguments(env: &Env) -> Outcome {
     refuses_bad_orders(&bench, replay)?;
     statuses! { ERROR_INVALID_CONTEXT | ERROR_INVALID_QUEUE: replay(On::new(&stranger)); }
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 1);
+    check_computed_eq!(digits.read()?, 1);
     recovers(&bench)
 }
 

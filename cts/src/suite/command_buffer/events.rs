@@ -23,7 +23,7 @@ pub fn a_command_waits_for_an_event(env: &Env) -> Outcome {
         bench.holds_back(*bench.replay_after(*recorded, &[])?)?;
         gate.open();
         bench.replay(*recorded)?;
-        check_eq!(digits.read()?, 12_323);
+        check_computed_eq!(digits.read()?, 12_323);
         Ok(())
     })
 }
@@ -55,10 +55,8 @@ pub fn a_commands_event_completes_with_the_next_replay(env: &Env) -> Outcome {
         third.holds_back(*last)?;
         gate.open();
         wait(&[*launched, *last])?;
-        check_eq!(
-            (status(*copied)?, copy.read()?, digits.read()?),
-            (EventStatus::COMPLETE, vec![1], 12)
-        );
+        check_eq!(status(*copied)?, EventStatus::COMPLETE);
+        check_computed_eq!((copy.read()?, digits.read()?), (vec![1], 12));
         Ok(())
     })
 }
@@ -76,7 +74,7 @@ pub fn commands_of_two_buffers_wait_for_each_other(env: &Env) -> Outcome {
     other.replay(*first)?;
     bench.holds_back(*bench.replay_after(*second, &[])?)?;
     gate.open();
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     Ok(())
 }
 
@@ -87,7 +85,7 @@ pub fn a_commands_event_outlives_a_buffer_that_never_ran(env: &Env) -> Outcome {
     bench.record(Mode::PLAIN, |at| digits.record(At { event: &mut event, ..at }, 1))?.release()?;
     check_eq!(query!(ContextHandle, urEventGetInfo(event, EventInfo::CONTEXT)), *bench.context);
     Owned::new(event)?.release()?;
-    check_eq!(digits.read()?, 0);
+    check_computed_eq!(digits.read()?, 0);
     Ok(())
 }
 

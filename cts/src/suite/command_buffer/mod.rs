@@ -59,11 +59,11 @@ fn runs_at_each_replay_and_not_before(env: &Env) -> Outcome {
     let digits = Digits::new(&bench)?;
     let recorded =
         bench.record(Mode::IN_ORDER, |at| (1..=3).try_for_each(|n| digits.record(at, n)))?;
-    check_eq!(digits.read()?, 0);
+    check_computed_eq!(digits.read()?, 0);
     bench.replay(*recorded)?;
     digits.launch(&bench, 9, &[])?;
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 1_239_123);
+    check_computed_eq!(digits.read()?, 1_239_123);
     Ok(())
 }
 
@@ -187,7 +187,7 @@ fn keeps_its_own_copy_of_values_and_patterns(env: &Env) -> Outcome {
         Ok(())
     })?;
     bench.replay(*recorded)?;
-    check_same!(bench.read::<u32>(*buffer)?, [10, 10, 5]);
+    check_computed!(bench.read::<u32>(*buffer)?, [10, 10, 5]);
     check_same!(usm.read()?, [5, 0, 0].repeat(3));
     Ok(())
 }
@@ -208,7 +208,7 @@ fn launches_with_offsets_and_local_memory(env: &Env) -> Outcome {
         Ok(())
     })?;
     bench.replay(*recorded)?;
-    check_same!(bench.read::<u32>(*values)?, [6, 15, 14, 3, 1, 2]);
+    check_computed!(bench.read::<u32>(*values)?, [6, 15, 14, 3, 1, 2]);
     Ok(())
 }
 
@@ -225,7 +225,7 @@ fn takes_the_arguments_that_were_set_on_the_kernel(env: &Env) -> Outcome {
         Ok(())
     })?;
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 123);
+    check_computed_eq!(digits.read()?, 123);
     Ok(())
 }
 
@@ -241,7 +241,7 @@ fn takes_a_kernel_with_no_arguments_in_either_way(env: &Env) -> Outcome {
         digits.record(at, 1)
     })?;
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 1);
+    check_computed_eq!(digits.read()?, 1);
     Ok(())
 }
 
@@ -259,7 +259,7 @@ fn hints_pass_their_order_on(env: &Env) -> Outcome {
             digits.record(next, 3)
         })?;
         bench.replay(*recorded)?;
-        check_eq!(digits.read()?, 123);
+        check_computed_eq!(digits.read()?, 123);
         check_same!(shared.read()?, [7; 64]);
         Ok(())
     })
@@ -279,7 +279,7 @@ fn a_replay_waits_and_is_waited_for(env: &Env) -> Outcome {
         check_eq!(queue, *bench.queue);
         gate.open();
         wait(&[*last])?;
-        check_eq!(digits.read()?, 123);
+        check_computed_eq!(digits.read()?, 123);
         Ok(())
     })
 }
@@ -310,7 +310,7 @@ fn replays_on_several_queues_take_turns(env: &Env) -> Outcome {
         other.replay(*recorded)?;
         gate.open();
         other.finish()?;
-        check_eq!(digits.read()?, 912_121_212);
+        check_computed_eq!(digits.read()?, 912_121_212);
         Ok(())
     })
 }
@@ -329,7 +329,7 @@ fn threads_replay_one_buffer_at_once(env: &Env) -> Outcome {
         let own = bench.sibling(QueueFlags::EMPTY)?;
         (0..25).try_for_each(|_| own.replay(*recorded)).and_then(|()| own.finish())
     })?;
-    check_same!(sums.read()?, [100_100; 64]);
+    check_computed!(sums.read()?, [100_100; 64]);
     Ok(())
 }
 
@@ -339,7 +339,7 @@ fn the_times_of_a_replay_span_its_commands(env: &Env) -> Outcome {
     let recorded = bench.record(mode, |at| (1..=5).try_for_each(|n| digits.record(at, n)))?;
     let before = digits.launch(&bench, 9, &[])?;
     let (replay, after) = (bench.replay_after(*recorded, &[])?, digits.launch(&bench, 9, &[])?);
-    check_eq!(digits.read()?, 9_123_459);
+    check_computed_eq!(digits.read()?, 9_123_459);
     let (start, end) = (ProfilingInfo::COMMAND_START, ProfilingInfo::COMMAND_END);
     let times =
         [time(*before, end)?, time(*replay, start)?, time(*replay, end)?, time(*after, start)?];
@@ -365,7 +365,7 @@ fn keeps_what_it_recorded_alive(env: &Env) -> Outcome {
     drop(other);
     bench.replay(*recorded)?;
     recorded.release()?;
-    check_same!(bench.read::<u32>(*out)?, [21, 22, 23]);
+    check_computed!(bench.read::<u32>(*out)?, [21, 22, 23]);
     Ok(())
 }
 
@@ -379,7 +379,8 @@ fn the_last_release_waits_for_a_replay(env: &Env) -> Outcome {
     ok!(urCommandBufferRetainExp(*recorded));
     ok!(urCommandBufferReleaseExp(*recorded));
     let reached = gate.open_during(|| recorded.release().and_then(|_| status(*replay)))?;
-    check_eq!((reached, digits.read()?), (EventStatus::COMPLETE, 4));
+    check_eq!(reached, EventStatus::COMPLETE);
+check_computed_eq!(digits.read()?, 4);
     Ok(())
 }
 
@@ -446,7 +447,7 @@ fn a_native_command_is_called_at_once_or_refused(env: &Env) -> Outcome {
         digits.record(at.after(&[second]), 2)
     })?;
     bench.replay(*recorded)?;
-    check_eq!(digits.read()?, 12);
+    check_computed_eq!(digits.read()?, 12);
     check!(
         matches!((appended, calls), (Status::SUCCESS, 1) | (Status::ERROR_UNSUPPORTED_FEATURE, 0)),
         "the append returned {appended:?} after {calls} calls"

@@ -246,7 +246,7 @@ impl<'a> World<'a> {
             .chain(self.usm.iter().map(|usm| usm.read()))
             .chain(self.host.iter().map(|cells| Ok(cells.iter().map(Cell::get).collect())));
         for (block, (found, model)) in found.zip(&self.model).enumerate() {
-            check!(found? == *model, "block {block} differs from the model");
+            check!(computed(found? == *model), "block {block} differs from the model");
         }
         Ok(())
     }

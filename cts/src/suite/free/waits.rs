@@ -55,7 +55,7 @@ fn check_waits(
             gate.does_not_block(|| queue.release())?;
         }
         gate.blocks(|| memory.free())?;
-        check_eq!(scene.take_seen(), if how.is_seen() { VALUE } else { 0 });
+        check_computed_eq!(scene.take_seen(), if how.is_seen() { VALUE } else { 0 });
         if let Some(queue) = queue {
             ok!(urQueueFinish(*queue));
         }
@@ -107,7 +107,7 @@ pub fn waits_for_a_command_behind_a_running_kernel(env: &Env) -> Outcome {
     let (gate, _) = bench.gate()?;
     statuses! { SUCCESS: submit(On::new(&bench)); }
     gate.blocks(|| memory.free())?;
-    check_eq!(scene.take_seen(), VALUE);
+    check_computed_eq!(scene.take_seen(), VALUE);
     Ok(())
 }
 
@@ -130,7 +130,7 @@ pub fn waits_for_all_the_commands_and_not_only_the_last(env: &Env) -> Outcome {
                 ok!(urQueueFlush(on.queue));
             }
             during(held, gate.blocks(|| memory.free()))?;
-            check_eq!(scene.take_seen(), VALUE);
+            check_computed_eq!(scene.take_seen(), VALUE);
             queues.into_iter().try_for_each(Bench::finish)?;
         }
     }
@@ -228,7 +228,7 @@ pub fn does_not_wait_for_a_later_command_of_the_same_queue(env: &Env) -> Outcome
             let (later, _) = earlier.does_not_block(close_later)?;
             let freed = later.does_not_block(|| earlier.blocks(|| memory.free()));
             during((order, route, how, kind), freed)?;
-            check_eq!(scene.take_seen(), VALUE);
+            check_computed_eq!(scene.take_seen(), VALUE);
             later.open();
             bench.finish()?;
         }

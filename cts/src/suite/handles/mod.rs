@@ -127,7 +127,7 @@ fn children_work_after_their_parents_are_released(env: &Env) -> Outcome {
     let args = [Arg::Buffer(*part), Arg::value(10_u32)];
     orphan.launch(*kernel, Grid::of(&[2]), &args)?;
     kernel.release()?;
-    check_same!(orphan.read::<u32>(*part)?, [11, 12]);
+    check_computed!(orphan.read::<u32>(*part)?, [11, 12]);
     Ok(())
 }
 

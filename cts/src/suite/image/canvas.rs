@@ -220,7 +220,7 @@ impl Model {
         let pitches = if gaps == [0; 2] { (0, 0) } else { self.shape.pitches(layout) };
         let mut seen = vec![GAP; layout.slice * area.extent[2]];
         statuses! { SUCCESS: On::new(bench).read_image(image, true, area, pitches, target(&mut seen)); }
-        check_same!(seen, self.get(area, layout));
+        check_computed!(seen, self.get(area, layout));
         Ok(())
     }
 

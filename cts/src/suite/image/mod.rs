@@ -231,7 +231,7 @@ fn commands_wait_for_events_and_name_themselves(env: &Env) -> Outcome {
         }
         gate.open();
         wait(&[*last])?;
-        check_same!(seen, written);
+        check_computed!(seen, written);
     }
     Ok(())
 }
@@ -278,7 +278,7 @@ fn kernels_read_and_write_each_kind(env: &Env) -> Outcome {
             (bench.buffer(&vec![0_u32; before.bytes.len()])?, bench.buffer(&widened(&after))?);
         bench.launch(*kernel(*program, load)?, grid, &[Arg::Input(*image), Arg::Buffer(*to)])?;
         bench.launch(*kernel(*program, store)?, grid, &[Arg::Buffer(*image), Arg::Input(*from)])?;
-        check_eq!((load, bench.read::<u32>(*to)?), (load, widened(&before)));
+        check_computed_eq!((load, bench.read::<u32>(*to)?), (load, widened(&before)));
         during(store, after.check(&bench, *image))?;
     }
     Ok(())
@@ -301,11 +301,11 @@ fn kernels_convert_channels(env: &Env) -> Outcome {
 
     run(c"load_signed", &signed, *buffer)?;
     let extended = Vec::from_iter(signed.bytes.iter().map(|&byte| i32::from(byte.cast_signed())));
-    check_same!(bench.read::<i32>(*buffer)?, extended);
+    check_computed!(bench.read::<i32>(*buffer)?, extended);
 
     run(c"load_float", &unit, *buffer)?;
     let fractions = Vec::from_iter(unit.bytes.iter().map(|&byte| f32::from(byte) / 255.0));
-    check!(bench.read::<f32>(*buffer)?.iter().zip(&fractions).all(|(a, b)| (a - b).abs() < 1e-6));
+    check!(computed(bench.read::<f32>(*buffer)?.iter().zip(&fractions).all(|(a, b)| (a - b).abs() < 1e-6)));
 
     let image = of_type(ImageChannelType::UNORM_INT8, 3).create(&bench)?;
     run(c"convert", &Model { shape: PLANE, format: FLOATS, bytes: bytes_of(&fractions) }, *image)?;
@@ -318,7 +318,7 @@ fn kernels_see_its_size(env: &Env) -> Outcome {
         (Model::random(VOLUME, BYTES, 1).create(&bench)?, bench.buffer(&[0_i32; 3])?);
     let args = [Arg::Input(*image), Arg::Buffer(*sizes)];
     bench.launch(*bench.kernel(KERNELS, c"measure")?, Grid::of(&[1]), &args)?;
-    check_same!(bench.read::<i32>(*sizes)?, VOLUME.1.map(|size| size as i32));
+    check_computed!(bench.read::<i32>(*sizes)?, VOLUME.1.map(|size| size as i32));
     Ok(())
 }
 
@@ -334,7 +334,7 @@ fn a_recorded_launch_keeps_its_image(env: &Env) -> Outcome {
     model.paint(&bench, *image, PLANE.middle(), [0; 2], 2)?;
     image.release()?;
     bench.replay(*recorded)?;
-    check_same!(bench.read::<u32>(*to)?, widened(&model));
+    check_computed!(bench.read::<u32>(*to)?, widened(&model));
     Ok(())
 }
 
@@ -352,7 +352,7 @@ fn a_move_does_not_hold_up_the_caller(env: &Env) -> Outcome {
     statuses! { SUCCESS: second.read_image(*image, false, all, (0, 0), target(&mut seen)); }
     gate.open();
     benches[1].finish()?;
-    check_same!(seen, model.bytes);
+    check_computed!(seen, model.bytes);
     Ok(())
 }
 
@@ -398,7 +398,7 @@ fn kernels_on_two_devices_share_it(env: &Env) -> Outcome {
                 &[Arg::Input(*image), Arg::Buffer(*to)],
                 &[*stored],
             )?;
-            check_same!(reader.read::<u32>(*to)?, colours);
+            check_computed!(reader.read::<u32>(*to)?, colours);
         }
     }
     Ok(())

@@ -66,7 +66,7 @@ fn asking_for_the_handle_fails_a_capture(env: &Env) -> Outcome {
             );
             ends_without_a_graph(bench, Status::ERROR_GRAPH_CAPTURE_INVALIDATED)?;
         }
-        check_eq!(digits.read()?, 0);
+        check_computed_eq!(digits.read()?, 0);
         Ok(())
     })
 }
@@ -90,7 +90,7 @@ fn a_queue_whose_handle_is_out_neither_begins_nor_joins_a_capture(env: &Env) -> 
         // A graph that another queue has captured still runs on it.
         let graph = bench.capture(|| digits.launch(bench, 2, &[]).map(drop))?;
         exposed.run(&graph).and_then(|()| exposed.finish())?;
-        check_eq!(digits.read()?, 2);
+        check_computed_eq!(digits.read()?, 2);
         Ok(())
     })
 }
@@ -103,7 +103,7 @@ fn a_handle_that_a_native_command_took_hinders_no_capture(env: &Env) -> Outcome 
     let fill = || NativeQueue::of(env, &bench)?.fill(digits.number.at(0));
     statuses! { SUCCESS: native_command::submit(On::new(&bench), &[], fill); }
     bench.run(&bench.capture(|| digits.launch(&bench, 1, &[]).map(drop))?)?;
-    check_eq!(digits.read()?, 10 * FILLED + 1);
+    check_computed_eq!(digits.read()?, 10 * FILLED + 1);
     Ok(())
 }
 

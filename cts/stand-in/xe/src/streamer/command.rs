@@ -12,6 +12,8 @@ pub enum Unit {
     Mi(u32),
     Blitter(u32),
     Pipeline(u32),
+    /// Xe2's light barrier between kernels.
+    ResourceBarrier,
 }
 
 pub struct Command {
@@ -26,6 +28,7 @@ impl Command {
             0 => Unit::Mi(bits(header, 23..=28)),
             2 => Unit::Blitter(bits(header, 22..=28)),
             3 => Unit::Pipeline(bits(header, 16..=31)),
+            5 => Unit::ResourceBarrier,
             _ => return Err(unknown(header)),
         };
         let length = match unit {

@@ -85,6 +85,7 @@ impl Streamer {
             Unit::Mi(opcode) => self.execute_mi(opcode, command),
             Unit::Blitter(opcode) => self.blit(opcode, command),
             Unit::Pipeline(opcode) => self.execute_in_pipeline(opcode, command),
+            Unit::ResourceBarrier => Ok(()),
         }
     }
 
