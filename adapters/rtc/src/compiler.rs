@@ -21,6 +21,9 @@ use crate::{Arch, NAMES, library::search};
 /// A build log has at most this many bytes of the compiler's output.
 const MAX_LOG: usize = 64 << 10;
 
+/// CUDA 13 dropped Maxwell, Pascal and Volta.
+const OLDEST_FOR_CUDA_13: u32 = 75;
+
 /// How the variables that steer the compilers start.
 const SETTINGS: [&str; 3] = ["HIPRTC_", "AMD_COMGR_", "NVRTC_"];
 
@@ -38,19 +41,24 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Finds the compiler without loading it, or says what to install. Call it once the driver is
-    /// open, if there is one, so that it picks a compiler whose code the driver can load.
-    pub fn get(dialect: Dialect) -> Result<&'static Self, String> {
-        static FOUND: [OnceLock<Result<Compiler, String>>; 2] = [const { OnceLock::new() }; 2];
-        FOUND[dialect as usize].get_or_init(|| Self::find(dialect)).as_ref().map_err(String::clone)
+    /// Finds the compiler for an architecture without loading it, or says what to install. Call it
+    /// once the driver is open, if there is one, so that it picks one whose code the driver can load.
+    pub fn get(arch: Arch) -> Result<&'static Self, String> {
+        type Found = OnceLock<Result<Compiler, String>>;
+        static ANY: [Found; 2] = [const { Found::new() }; 2];
+        static FOR_OLD_GPUS: Found = Found::new();
+        let dialect = arch.gpu().dialect;
+        let found = match arch.capability() {
+            Some(..OLDEST_FOR_CUDA_13) => FOR_OLD_GPUS.get_or_init(|| {
+                let why_12 = |why| format!("GPUs before sm_75 need CUDA 12's NVRTC: {why}");
+                Self::find(dialect, &NAMES.nvrtc[1..]).map_err(why_12)
+            }),
+            _ => ANY[dialect as usize].get_or_init(|| Self::find(dialect, usable_names(dialect))),
+        };
+        found.as_ref().map_err(String::clone)
     }
 
-    fn find(dialect: Dialect) -> Result<Self, String> {
-        let names: &[_] = match dialect {
-            Dialect::Hip => NAMES.hiprtc,
-            Dialect::Cuda if cuda_driver_major() == Some(12) => &NAMES.nvrtc[1..],
-            Dialect::Cuda => &NAMES.nvrtc,
-        };
+    fn find(dialect: Dialect, names: &[&str]) -> Result<Self, String> {
         search(dialect, names, |file| {
             library::check(file)?;
             Ok(Self { dialect, file: file.into(), identity: identity(file), api: OnceLock::new() })
@@ -66,6 +74,15 @@ impl Compiler {
     pub fn compile(&self, source: &str, arch: Arch) -> Result<Vec<u8>, String> {
         let api = self.api.get_or_init(|| Api::load(self.dialect, &self.file)).as_ref()?;
         building::on_large_stack(|| api.compile(source, arch))
+    }
+}
+
+/// The compilers whose code the driver can load.
+fn usable_names(dialect: Dialect) -> &'static [&'static str] {
+    match dialect {
+        Dialect::Hip => NAMES.hiprtc,
+        Dialect::Cuda if cuda_driver_major() == Some(12) => &NAMES.nvrtc[1..],
+        Dialect::Cuda => &NAMES.nvrtc,
     }
 }
 
@@ -186,9 +203,7 @@ impl Api {
             Some(&best) if best == wanted => Ok((format!("--gpu-architecture={arch}"), "CUBIN")),
             // The driver compiles PTX for a GPU that is newer than NVRTC.
             Some(best) => Ok((format!("--gpu-architecture=compute_{best}"), "PTX")),
-            None => Err(format!(
-                "{arch} is too old for this NVRTC, which knows {known:?}; CUDA 12's goes back to sm_50"
-            )),
+            None => Err(format!("{arch} is too old for this NVRTC, which knows {known:?}")),
         }
     }
 

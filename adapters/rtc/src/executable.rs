@@ -31,7 +31,7 @@ pub struct Executable {
 impl Executable {
     /// Compiles a translation, or gives the build log.
     pub fn build(translation: Translation, arch: Arch) -> std::result::Result<Self, String> {
-        let image = Compiler::get(arch.gpu().dialect)?.compile(&translation.source, arch)?;
+        let image = Compiler::get(arch)?.compile(&translation.source, arch)?;
         Ok(Self { arch: arch.to_string(), manifest: Some(translation.manifest), image })
     }
 

@@ -50,6 +50,10 @@ fn advice(dialect: Dialect, names: &[&str]) -> &'static str {
         (Dialect::Cuda, [name]) if *name == NAMES.cuda => {
             "install NVIDIA's driver for CUDA 12 or 13"
         }
+        (Dialect::Cuda, [_]) => {
+            "install NVRTC from CUDA 12 (PyPI: nvidia-cuda-nvrtc-cu12), or name the toolkit's \
+             folder in CUDA_HOME"
+        }
         (Dialect::Cuda, _) => {
             "install NVRTC from CUDA 12 or 13, no newer than the driver (PyPI: nvidia-cuda-nvrtc \
              or nvidia-cuda-nvrtc-cu12), or name the toolkit's folder in CUDA_HOME"

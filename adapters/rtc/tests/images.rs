@@ -31,7 +31,7 @@ fn compile(library: PathBuf, arch: &str) -> Vec<u8> {
     // SAFETY: the vendors' libraries are safe to open. Once loaded, this copy is the one used.
     std::mem::forget(unsafe { libloading::Library::new(library) }.unwrap());
     let arch = Arch::parse(arch).unwrap();
-    Compiler::get(arch.gpu().dialect).unwrap().compile(SOURCE, arch).unwrap()
+    Compiler::get(arch).unwrap().compile(SOURCE, arch).unwrap()
 }
 
 static OBJECTS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
@@ -87,6 +87,7 @@ fn ours(arch: &str, image: &[u8]) -> Executable {
         block_size: 112,
         dynamic_local: 1 << 40,
         packed_local: 7,
+        atomic_targets: vec![96, 80],
         required_group: Some([8, 4, 1]),
         required_sub_group: Some(16),
         ..plain.clone()

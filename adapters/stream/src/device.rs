@@ -13,8 +13,8 @@ use unirt_runtime::{
 use unirt_translate::gpu;
 
 use crate::{
-    Description, clock::Timeline, large_arguments::BufferPool, memory::Managed, prelude::*,
-    properties,
+    Description, clock::Timeline, large_arguments::BufferPool, memory::Managed,
+    own_memory::OwnMemory, prelude::*, properties,
 };
 
 /// A device. It lasts as long as the process.
@@ -29,6 +29,7 @@ pub struct Gpu {
     /// The hardware's comes first, since programs take the first for the usual one.
     pub(crate) sub_group_widths: Vec<u32>,
     pub(crate) managed: Mutex<Managed>,
+    pub(crate) own_memory: OwnMemory,
     pub(crate) timeline: Timeline,
     pub(crate) argument_buffers: Mutex<Weak<BufferPool>>,
     targets: Vec<&'static CStr>,
@@ -54,7 +55,7 @@ impl Drop for Current {
 }
 
 impl Gpu {
-    pub(crate) fn new(platform: &Platform, about: Description) -> Self {
+    pub(crate) fn new(platform: &Platform, about: Description, takes_spirv: bool) -> Self {
         let given = |has: bool, flags: Usm| if has { flags } else { Usm(0) };
         let alone = Usm::ACCESS | Usm::ATOMIC_ACCESS;
         let with_host = given(about.host_atomics, Usm::ALL) | Usm::ACCESS | Usm::CONCURRENT_ACCESS;
@@ -70,11 +71,11 @@ impl Gpu {
                 | given(about.concurrent_managed, with_host),
             system_usm: given(about.reaches_pageable, with_host),
             shader_version: None,
-            takes_spirv: platform.takes_spirv,
+            takes_spirv,
         };
         // libsycl builds what it is given by the backend's rules, so OpenCL must not choose PTX.
         let native = (platform.personality == Personality::Native).then_some(platform.target);
-        let spirv = platform.takes_spirv.then_some(binary_target::SPIRV64);
+        let spirv = takes_spirv.then_some(binary_target::SPIRV64);
         let kind = gpu::Gpu { dialect: platform.api.facts().dialect, width: about.width };
         Self {
             api: platform.api,
@@ -83,6 +84,7 @@ impl Gpu {
             personality: platform.personality,
             sub_group_widths: kind.description().sub_group_widths.iter().copied().rev().collect(),
             managed: Mutex::default(),
+            own_memory: OwnMemory::default(),
             timeline: Timeline::default(),
             argument_buffers: Mutex::default(),
             targets: native.into_iter().chain(spirv).collect(),

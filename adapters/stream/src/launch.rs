@@ -232,6 +232,9 @@ impl Function {
                 _ => place.copy_from_slice(&passed.bytes()[..size]),
             }
         }
+        if !kernel.atomic_targets.is_empty() {
+            sink.gpu().own_memory.mark(&kernel.atomic_targets, block);
+        }
         if locals.0 > self.local_room() {
             if let Some(wide) = self.wide()? {
                 // SAFETY: the caller's promise.

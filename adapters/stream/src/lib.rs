@@ -22,6 +22,7 @@ mod launch;
 mod loaded;
 mod local_memory;
 mod memory;
+mod own_memory;
 mod platform;
 mod prelude;
 mod program;

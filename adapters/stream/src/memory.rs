@@ -55,6 +55,8 @@ fn allocate(device: Device, kind: UsmType, size: usize) -> Result<usize> {
     if kind == UsmType::SHARED {
         managed.sizes.insert(base, size);
         managed.total += size;
+    } else {
+        device.own_memory.add(base, size);
     }
     Ok(base)
 }
@@ -65,6 +67,7 @@ unsafe fn free(device: Device, kind: UsmType, base: usize) -> Result {
     // The driver may hand the address out again at once, so the entry goes first. It may also wait
     // for a host task that allocates, so the lock is not held.
     let size = device.managed.lock().sizes.remove(&base);
+    device.own_memory.remove(base);
     // SAFETY: the caller's promise.
     let freed = device.release(|api| unsafe { api.free(kind, base) });
     if let Some(size) = size {

@@ -1,6 +1,6 @@
 //! The one platform, which has all of the vendor's devices.
 
-use unirt_rtc::Compiler;
+use unirt_rtc::{Arch, Compiler};
 use unirt_runtime::{
     Personality,
     support::{
@@ -10,14 +10,12 @@ use unirt_runtime::{
     sycl,
 };
 
-use crate::{prelude::*, properties};
+use crate::{Description, prelude::*, properties};
 
 /// A vendor's driver.
 pub struct Platform {
     pub(crate) api: &'static dyn Api,
     pub(crate) personality: Personality,
-    /// Whether there is a runtime compiler.
-    pub(crate) takes_spirv: bool,
     pub(crate) target: &'static CStr,
     pub(crate) devices: Vec<Device>,
 }
@@ -35,23 +33,19 @@ fn platform<D: Vendor>(problems: &mut Vec<String>) -> Result<(Platform, Vec<Devi
     if count == 0 {
         return Err(format!("{} finds no {} GPU", api.facts().name, api.facts().maker));
     }
-    let compiler = Compiler::get(api.facts().dialect);
     let mut platform = Platform {
         api,
         personality: sycl::personality_of::<D>(),
-        takes_spirv: compiler.is_ok(),
         target: D::NATIVE_TARGET.unwrap_or_default(),
         devices: Vec::new(),
     };
-    if let Err(why) = compiler {
-        let problem = format!("only native images can run: {why}");
-        let has_images = platform.personality == Personality::Native && sycl::folder().is_some();
-        problems.push(if has_images { problem } else { unusable_gpu(problem) });
-    }
     let mut devices = Vec::new();
     for index in 0..count {
         match api.describe(index) {
-            Ok(about) => devices.push(&*Box::leak(Box::new(Gpu::new(&platform, about)))),
+            Ok(about) => {
+                let takes_spirv = has_compiler(&platform, &about, problems);
+                devices.push(&*Box::leak(Box::new(Gpu::new(&platform, about, takes_spirv))));
+            }
             Err(error) => {
                 problems.push(unusable_gpu(format!("device {index} is left out: {error}")))
             }
@@ -59,6 +53,18 @@ fn platform<D: Vendor>(problems: &mut Vec<String>) -> Result<(Platform, Vec<Devi
     }
     platform.devices.clone_from(&devices);
     Ok((platform, devices))
+}
+
+/// Whether there is a runtime compiler for a device. If not, that is among the `problems`.
+fn has_compiler(platform: &Platform, about: &Description, problems: &mut Vec<String>) -> bool {
+    let arch = Arch::of(platform.api.facts().dialect, &about.arch);
+    let Err(why) = arch.and_then(Compiler::get) else { return true };
+    let problem = format!("only native images can run: {why}");
+    if !problems.contains(&problem) {
+        let has_images = platform.personality == Personality::Native && sycl::folder().is_some();
+        problems.push(if has_images { problem } else { unusable_gpu(problem) });
+    }
+    false
 }
 
 impl Native for Platform {
@@ -80,7 +86,7 @@ unsafe impl driver::Platform for Platform {
                 properties::version(self.personality, &version)
             }
             PlatformInfo::PROFILE => PROFILE.into(),
-            _ => translated_extensions(self.takes_spirv),
+            _ => translated_extensions(self.devices.iter().all(|gpu| gpu.limits.takes_spirv)),
         })
     }
 }

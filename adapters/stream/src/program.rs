@@ -66,8 +66,9 @@ impl unirt_jit::Compiler for Rtc {
 /// Links modules for the architecture of a device, or gives the build log.
 fn builder<D: Vendor>(gpu: Device, parts: &[Part]) -> Result<Arc<Builder>, String> {
     let (dialect, arch) = (gpu.api.facts().dialect, &gpu.about.arch);
-    let target = Target::Gpu(Arch::of(dialect, arch)?.gpu());
-    let identity = Compiler::get(dialect)?.identity();
+    let checked = Arch::of(dialect, arch)?;
+    let target = Target::Gpu(checked.gpu());
+    let identity = Compiler::get(checked)?.identity();
     let cache = DeviceCache::of::<D>(&gpu, || Some(format!("{} {arch}", identity?).into()));
     Builder::new(parts, Rtc { dialect, arch: arch.clone(), target }, cache)
 }

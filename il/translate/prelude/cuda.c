@@ -50,8 +50,13 @@ INLINE u32 $0(mask lanes, u32 x, u32 lane, u32 width) { return __shfl_sync(lanes
 INLINE u32 $0(mask lanes, u32 x, u32 by, u32 width) { return __shfl_$F_sync(lanes, x, by, width); }
 
 //: SCOPED
+// Before Pascal, every atomic has the device's scope.
+#if __CUDA_ARCH__ >= 600
 #define $0(name, ...) \
   (scope == ScopeSystem ? name##_system(__VA_ARGS__) : scope == ScopeDevice ? name(__VA_ARGS__) : name##_block(__VA_ARGS__))
+#else
+#define $0(name, ...) name(__VA_ARGS__)
+#endif
 
 //: relaxed_load | u8 u16 u32 u64
 // PTX defines a volatile access as a relaxed one for the whole system.
@@ -69,18 +74,16 @@ INLINE $T $0(ptr at, $T x, int scope) { return SCOPED(atomicExch, ($T *)at, x); 
 //: relaxed_add | u32 u64
 INLINE $T $0(ptr at, $T x, int scope) { return SCOPED(atomicAdd, ($T *)at, x); }
 
-//: relaxed_fadd | f64
+//: hardware_fadd | f32
 INLINE $T $0(ptr at, $T x, int scope) { return SCOPED(atomicAdd, ($T *)at, x); }
 
-//: relaxed_fadd | f32
-// The hardware flushes subnormal operands and sums to zero. From 2^-100 up that changes nothing: a
-// subnormal operand is rounded away, and no sum is subnormal. Anything less, such as zero, seldom
-// changes the sum, and then need not compete to store it.
+//: hardware_fadd | f64
 INLINE $T $0(ptr at, $T x, int scope) {
-  if (__builtin_expect(!(fabsf(x) < 0x1p-100f), 1)) return SCOPED(atomicAdd, ($T *)at, x);
-  u32 old = relaxed_load_u32(at, scope);
-  if (bits_$T(from_bits_$T(old) + x) == old) return from_bits_$T(old);
+#if __CUDA_ARCH__ >= 600
+  return SCOPED(atomicAdd, ($T *)at, x);
+#else
   return retry_$T<op_fadd_$T>(at, x, scope);
+#endif
 }
 
 //: relaxed_and | u32 u64

@@ -34,7 +34,7 @@ INLINE $T $0(ptr at, $T old, $T x, int scope) {
   return word >> shift;
 }
 
-//: retry | u8 u16 f16 f32 f64
+//: retry | u8 u16 u32 u64 f16 f32 f64
 template <$T op($T, $T)> INLINE $T $0(ptr at, $T x, int scope) {
   $U old, found = relaxed_load_$U(at, scope);
   do {
@@ -55,6 +55,20 @@ INLINE $T $0(ptr at, $T x, int scope) { return retry_$T<op_$F_$T>(at, x, scope);
 
 //: relaxed_fadd | f16
 INLINE $T $0(ptr at, $T x, int scope) { return retry_$T<op_fadd_$T>(at, x, scope); }
+
+//: relaxed_fadd | f64
+INLINE $T $0(ptr at, $T x, int scope) { return hardware_fadd_$T(at, x, scope); }
+
+//: relaxed_fadd | f32
+// Hardware may flush subnormal operands and sums to zero. From 2^-100 up that changes nothing: a
+// subnormal operand is rounded away, and no sum is subnormal. Anything less, such as zero, seldom
+// changes the sum, and then need not compete to store it.
+INLINE $T $0(ptr at, $T x, int scope) {
+  if (__builtin_expect(!(fabsf(x) < 0x1p-100f), 1)) return hardware_fadd_$T(at, x, scope);
+  u32 old = relaxed_load_u32(at, scope);
+  if (bits_$T(from_bits_$T(old) + x) == old) return from_bits_$T(old);
+  return retry_$T<op_fadd_$T>(at, x, scope);
+}
 
 //: relaxed_sub | u8 u16 u32 u64
 INLINE $T $0(ptr at, $T x, int scope) { return relaxed_add_$T(at, -x, scope); }

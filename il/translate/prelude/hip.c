@@ -68,5 +68,25 @@ INLINE $T $0(ptr at, $T x, int scope) { return SCOPED(__hip_atomic_exchange, ($T
 //: relaxed | add and or xor min max | u32 u64 i32 i64
 INLINE $T $0(ptr at, $T x, int scope) { return SCOPED(__hip_atomic_fetch_$F, ($T *)at, x); }
 
-//: relaxed_fadd | f32 f64
+//: hardware_fadd | f32 f64
 INLINE $T $0(ptr at, $T x, int scope) { return SCOPED(__hip_atomic_fetch_add, ($T *)at, x); }
+
+//: updates_any_memory
+// These GPUs have LLVM's feature `agent-scope-fine-grained-remote-memory-atomics`.
+INLINE u1 $0(int scope) {
+#if defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__)
+  return scope != ScopeSystem;
+#else
+  return false;
+#endif
+}
+
+//: GUARDED
+#define $0(T, hardware, loop) \
+  ORDERED(T, is_own || updates_any_memory(scope) || is_in_local(at) ? hardware(at, x, scope) : loop(at, x, scope))
+
+//: atomic_guarded | and or xor umin umax smin smax | u32 u64
+INLINE $T $0(ptr at, $T x, u1 is_own, int order, int scope) { GUARDED($T, relaxed_$F_$T, retry_$T<op_$F_$T>) }
+
+//: atomic_guarded | fadd | f32 f64
+INLINE $T $0(ptr at, $T x, u1 is_own, int order, int scope) { GUARDED($T, relaxed_$F_$T, retry_$T<op_$F_$T>) }

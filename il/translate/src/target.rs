@@ -35,6 +35,8 @@ pub struct Description {
     pub aims_at_occupancy: bool,
     /// Whether a lane of a GPU can go on while another of its warp spins.
     pub schedules_lanes_apart: bool,
+    /// Whether most atomic updates of the hardware's work only in the device's own memory.
+    pub atomics_need_own_memory: bool,
     /// Whether `printf` takes `%F`, and a precision as an argument.
     pub has_full_printf: bool,
     /// The bytes of stack that a work-item has for recursion.
@@ -50,6 +52,7 @@ const HOST: Description = Description {
     registers_limit_groups: false,
     aims_at_occupancy: false,
     schedules_lanes_apart: false,
+    atomics_need_own_memory: false,
     has_full_printf: true,
     recursion_stack: MAX_HOST_RECURSION,
     compiler_options: abi::COMPILER_FLAGS,
@@ -64,6 +67,7 @@ const NVIDIA: Description = Description {
     registers_limit_groups: true,
     aims_at_occupancy: true,
     schedules_lanes_apart: true,
+    atomics_need_own_memory: false,
     has_full_printf: false,
     recursion_stack: MAX_GROUP_RECURSION,
     compiler_options: &["--std=c++17", "--fmad=false", "-w"],
@@ -73,8 +77,10 @@ const AMD_WAVE32: Description = Description {
     registers_limit_groups: false,
     aims_at_occupancy: false,
     schedules_lanes_apart: false,
+    atomics_need_own_memory: true,
     has_full_printf: true,
-    compiler_options: &["-std=c++17", "-O3", "-ffp-contract=off", "-w"],
+    // The source asks for the hardware's float atomics only where they are safe.
+    compiler_options: &["-std=c++17", "-O3", "-ffp-contract=off", "-munsafe-fp-atomics", "-w"],
     ..NVIDIA
 };
 

@@ -52,8 +52,12 @@ kits! {
     Pocl = Conda "pocl",
     /// NVRTC and CUDA's headers. The driver's own library comes only with a GPU.
     Cuda = Pip "cuda",
+    /// CUDA 12's NVRTC, which knows the GPUs before Turing.
+    Cuda12 = Pip "cuda-12",
     /// The HIP runtime and hipRTC from ROCm 6.3.
     Hip = Conda "hip",
+    /// ROCm 7's compiler, under the hipRTC of 6.4.
+    Rocm7 = Debian("forky") "rocm-7",
     /// The Level Zero loader, its validation layer and its headers.
     LevelZero = Conda "level-zero",
     /// Intel's Level Zero and OpenCL drivers for GPUs, with their compiler. They need the C++
@@ -62,6 +66,8 @@ kits! {
     /// Mesa's CPU driver lavapipe, the Vulkan loader and validation layer, glslang and the SPIR-V
     /// tools.
     Vulkan = Conda "vulkan",
+    /// Mesa's Vulkan driver for AMD GPUs, and its stand-in for the kernel driver.
+    Radv = Debian("trixie") "radv",
     /// The WGSL compiler naga, which is built from source.
     Naga = Cargo "naga",
     /// The Slang compiler, in its makers' package for PyTorch.

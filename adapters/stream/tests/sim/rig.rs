@@ -90,8 +90,8 @@ impl<D: Vendor> Bench<D> {
     }
 
     pub fn compile(&self, source: &str) -> Vec<u8> {
-        let compiler = Compiler::get(D::api().unwrap().facts().dialect).unwrap();
-        compiler.compile(source, Arch::parse(self.arch).unwrap()).unwrap()
+        let arch = Arch::parse(self.arch).unwrap();
+        Compiler::get(arch).unwrap().compile(source, arch).unwrap()
     }
 
     /// A kernel of a binary.

@@ -75,6 +75,15 @@ template <class T> static inline T swap_if(T *at, T expected, T x) {
   return update(at, [=](T old) { return bits<u64>(old) == bits<u64>(expected) ? x : old; });
 }
 
+// On NVIDIA and gfx90a, a float addition flushes subnormal operands and results in global memory.
+template <class T> static inline T add_flushing(T *at, T x) {
+  if constexpr (__is_same(T, float)) {
+    auto flush = [](T x) { return __builtin_fabsf(x) < 0x1p-126f ? x * 0 : x; };
+    if (!is_shared(at)) return update(at, [=](T old) { return flush(flush(old) + flush(x)); });
+  }
+  return add(at, x);
+}
+
 // `Among<T, ...>` is T, and exists only if T is one of the others.
 template <bool, class T> struct If {};
 template <class T> struct If<true, T> { typedef T Type; };

@@ -31,6 +31,8 @@ struct State {
   const Call *call;
   size_t stack[2], shared[2], dynamic[2], scheduler;
   void (*switch_to)(Request *, size_t, size_t *);
+  bool (*is_remote)(size_t device, const void *at);
+  size_t device;
 };
 
 // The most dynamic shared memory, and the guard after it.

@@ -42,15 +42,6 @@ __SIM_SHUFFLE(__shfl_down_sync, down)
 __SIM_SHUFFLE(__shfl_xor_sync, across)
 
 namespace __sim {
-// `atom.add.f32` flushes subnormal operands and results in global memory.
-template <class T> static inline T add_flushing(T *at, T x) {
-  if constexpr (__is_same(T, float)) {
-    auto flush = [](T x) { return __builtin_fabsf(x) < 0x1p-126f ? x * 0 : x; };
-    if (!is_shared(at)) return update(at, [=](T old) { return flush(flush(old) + flush(x)); });
-  }
-  return add(at, x);
-}
-
 // What `src/ptx.rs` puts in place of instructions. Each takes its operands in their order.
 namespace ptx {
 __SIM_INLINE void widen_half(float &to, unsigned short x) { to = __builtin_bit_cast(_Float16, x); }

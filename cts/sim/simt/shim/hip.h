@@ -69,15 +69,26 @@ __hip_atomic_compare_exchange_strong(T *at, T *expected, __sim::Plain<T> x, int 
   return __sim::bits<__sim::u64>(*expected) == __sim::bits<__sim::u64>(wanted);
 }
 
-#define __SIM_SCOPED(name, operation) \
+namespace __sim {
+// PCIe carries only integer additions, exchanges and compare-and-swap. Any other update of the
+// host's or a peer's memory does nothing, except within the scope of one of the newer devices.
+static inline bool is_lost(const void *at, int scope) {
+#if defined(__gfx942__) || defined(__gfx950__)
+  if (scope != __HIP_MEMORY_SCOPE_SYSTEM) return false;
+#endif
+  return __sim_state.is_remote(__sim_state.device, at);
+}
+}
+
+#define __SIM_SCOPED(name, operation, crosses_pcie) \
   template <class T> static inline T __hip_atomic_##name(T *at, __sim::Plain<T> x, int order, int scope) { \
-    return __sim::operation(at, x); \
+    return crosses_pcie || !__sim::is_lost(at, scope) ? __sim::operation(at, x) : *__sim::atomic(at); \
   }
-__SIM_SCOPED(exchange, exchange)
-__SIM_SCOPED(fetch_add, add)
-__SIM_SCOPED(fetch_sub, sub)
-__SIM_SCOPED(fetch_and, both)
-__SIM_SCOPED(fetch_or, either)
-__SIM_SCOPED(fetch_xor, toggle)
-__SIM_SCOPED(fetch_min, least)
-__SIM_SCOPED(fetch_max, most)
+__SIM_SCOPED(exchange, exchange, true)
+__SIM_SCOPED(fetch_add, add_flushing, !(__is_same(T, float) || __is_same(T, double)))
+__SIM_SCOPED(fetch_sub, sub, false)
+__SIM_SCOPED(fetch_and, both, false)
+__SIM_SCOPED(fetch_or, either, false)
+__SIM_SCOPED(fetch_xor, toggle, false)
+__SIM_SCOPED(fetch_min, least, false)
+__SIM_SCOPED(fetch_max, most, false)

@@ -30,6 +30,27 @@ pub struct State {
     pub dynamic: [usize; 2],
     pub scheduler: usize,
     pub switch: unsafe extern "C" fn(*mut Request, usize, *mut usize) -> Switched,
+    pub location: Location,
+}
+
+/// Where a kernel runs.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Location {
+    /// Whether `device` reaches an address over PCIe, where AMD's GPUs lose most atomic updates.
+    pub is_remote: extern "C" fn(device: usize, address: usize) -> bool,
+    /// The device's number.
+    pub device: usize,
+}
+
+impl Default for Location {
+    /// A device that all memory belongs to.
+    fn default() -> Self {
+        extern "C" fn never(_: usize, _: usize) -> bool {
+            false
+        }
+        Self { is_remote: never, device: 0 }
+    }
 }
 
 /// A call in progress that leads to a barrier or a warp operation.

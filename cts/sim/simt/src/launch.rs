@@ -114,6 +114,7 @@ impl<'a> Launch<'a> {
             dynamic: memory.map_or([0; 2], |at| [at as usize, at as usize + dynamic + GUARD_SIZE]),
             scheduler: 0,
             switch: fiber::switch,
+            location: self.function.location,
         };
         // SAFETY: the shim defines the variable with this layout.
         unsafe { self.state.write(state) };

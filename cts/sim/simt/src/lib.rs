@@ -18,6 +18,7 @@ pub mod rtc;
 mod tokens;
 mod warp;
 
+pub use abi::Location;
 pub use compile::compile;
 pub use module::{Function, Global, LoadError, Module, Parameter};
 pub use options::{Arch, Dialect, Options};

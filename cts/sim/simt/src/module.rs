@@ -142,6 +142,7 @@ impl Module {
             registers,
             parameters: parameters.to_vec(),
             shared: shared.map(from_state).collect(),
+            location: crate::Location::default(),
         })
     }
 
@@ -183,6 +184,8 @@ pub struct Function {
     parameters: Vec<Parameter>,
     /// Its `__shared__` variables, as offsets from `__sim_state`.
     pub(crate) shared: Vec<Range<isize>>,
+    /// Where it runs.
+    pub location: crate::Location,
 }
 
 impl Function {

@@ -57,6 +57,13 @@ impl Piece {
 /// only the alignment of the argument's type.
 pub const LOCAL_ALIGN: u64 = 128;
 
+/// The end of a block that has [atomic targets](Kernel::atomic_targets). Each has a bit, from the
+/// lowest, which may be set if it points into the GPU's own memory. Atomics are then faster.
+pub type OwnTargets = u64;
+
+/// How many atomic targets a kernel may have.
+pub const MAX_ATOMIC_TARGETS: usize = OwnTargets::BITS as usize;
+
 /// What the hardware's grid does not tell a kernel. A large range takes several grids.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -104,6 +111,8 @@ pub struct Kernel {
     pub required_group: Option<[u32; 3]>,
     /// The size of sub-group that it requires.
     pub required_sub_group: Option<u32>,
+    /// The offsets in the block of the pointers that it updates through: see [`OwnTargets`].
+    pub atomic_targets: Vec<u64>,
     /// Whether it is from a binary of the first layout. It then has no wide variant, and needs
     /// [`Launch::is_cooperative`] to be 0.
     pub is_legacy: bool,

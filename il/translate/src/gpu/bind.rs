@@ -79,6 +79,7 @@ pub fn launch(
         packed_local: unpadded.whole.size,
         required_group: kernel.required_group,
         required_sub_group: kernel.required_sub_group,
+        atomic_targets: Vec::new(),
         is_legacy: false,
     };
     Ok((entry, packed.align))

@@ -3,7 +3,8 @@
 //! A work-item is a thread, so a kernel keeps its shape. `bind` ties it to the launch, `local` lays
 //! out its local memory, `in_place` spares it a copy of its arguments, `groups` tells each collective
 //! who takes part, `narrow` finds 64-bit numbers that need only 32, `access` makes memory accesses
-//! aligned and wide, and `print` keeps `printf` within CUDA's bounds.
+//! aligned and wide, `own_memory` keeps atomics right on the host's memory, and `print` keeps
+//! `printf` within CUDA's bounds.
 
 mod abi;
 mod access;
@@ -13,6 +14,7 @@ mod in_place;
 mod local;
 mod masks;
 mod narrow;
+mod own_memory;
 mod print;
 
 use std::collections::HashMap;
@@ -84,10 +86,16 @@ pub(crate) fn prepare(program: &mut Program, gpu: Gpu, unit: &Unit) -> Result<Ve
     let mut blocks = HashMap::new();
     for (index, kernel) in kernels.iter_mut().enumerate() {
         kernel.entry.symbol = symbol(index, &kernel.entry.name);
+        if target.atomics_need_own_memory {
+            own_memory::guard_kernel(program, kernel);
+        }
         blocks.extend(kernel.functions().map(|id| (id, kernel.block_align)));
     }
     for id in callees_first(program, kernels.iter().flat_map(GpuKernel::functions)) {
         let block = blocks.get(&id).copied();
+        if target.atomics_need_own_memory {
+            pass!(program, own_memory::guard_rest(&mut program.functions[id.0]));
+        }
         pass!(program, access::widen(&mut program.functions[id.0], &program.globals, block));
         pass!(program, print::split(&mut program.functions[id.0], target));
     }

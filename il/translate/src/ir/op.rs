@@ -206,6 +206,8 @@ pub enum Atomic {
     CompareExchange,
     /// `(value)`: `Add`, `Sub`, `And`, `Or`, `Xor`, `FAdd`, or a minimum or maximum.
     Update(Binary),
+    /// `(value, is_own)`: an update that is faster if the address is in a GPU's own memory.
+    Guarded(Binary),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -160,7 +160,9 @@ fn fits(op: &Op, args: &[Type], results: &[Type]) -> bool {
             (Atomic::Load, [], &[ty]) | (Atomic::Store, &[ty], []) => ty != Bool,
             (Atomic::Exchange, &[ty], &[to]) => ty == to && ty != Bool,
             (Atomic::CompareExchange, &[a, b], &[to]) => a == to && b == to && is_integer(to),
-            (Atomic::Update(op), &[ty], &[to]) => ty == to && ty != Bool && takes(op, ty),
+            (Atomic::Update(op), &[ty], &[to]) | (Atomic::Guarded(op), &[ty, Bool], &[to]) => {
+                ty == to && ty != Bool && takes(op, ty)
+            }
             _ => false,
         },
         // The GPU target adds operands to these.

@@ -87,12 +87,17 @@ pub fn kernel(handle: usize, name: &str) -> Result<usize> {
     if let Some(&known) = kernels.get(name) {
         return Ok(known);
     }
-    let code = module.code.function(name).ok_or(Code::NotFound)?;
+    let mut code = module.code.function(name).ok_or(Code::NotFound)?;
+    code.location = simt::Location { is_remote, device: device.index };
     let dynamic_shared = device.shared_bytes().saturating_sub(code.static_shared_bytes()).into();
     let c_name = CString::new(name).unwrap_or_default();
     let new = KERNELS.insert(Kernel { device, module: handle, name: c_name, code, dynamic_shared });
     kernels.insert(name.into(), new);
     Ok(new)
+}
+
+extern "C" fn is_remote(device: usize, address: usize) -> bool {
+    engine().memory.find(address).is_some_and(|it| it.kind != Kind::Device || it.device != device)
 }
 
 impl Module {
