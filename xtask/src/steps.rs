@@ -216,7 +216,7 @@ mod tests {
     #[test]
     fn cts_names_a_shared_and_a_static_step_for_each_rig() {
         let steps = selected(&["cts"], Level::Standard);
-        assert_eq!(steps.len(), 2 * (Rig::ALL.len() - 1));
+        assert_eq!(steps.len(), 2 * (Rig::ALL.len() - 2));
         assert_eq!(steps[..2], ["cts-opencl-intel-shared", "cts-opencl-intel-static"]);
     }
 }

@@ -36,6 +36,7 @@ mod queue;
 mod stream;
 mod transfer;
 mod unit;
+mod uses;
 mod view;
 
 use unirt_runtime::prelude::*;

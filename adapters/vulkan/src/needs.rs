@@ -3,7 +3,7 @@
 use ash::khr;
 use unirt_runtime::il::{Shader, spirv::Capability};
 
-use crate::prelude::*;
+use crate::{prelude::*, uses};
 
 /// Fails with all that the device lacks.
 pub fn check(gpu: &Gpu, shader: &Shader) -> Result {
@@ -12,6 +12,7 @@ pub fn check(gpu: &Gpu, shader: &Shader) -> Result {
     let mut lacks = Vec::from_iter(capabilities.map(|it| format!("the capability {it:?}")));
     let extensions = needs.extensions.iter().filter(|name| !has_extension(gpu, name));
     lacks.extend(extensions.map(|name| format!("the extension {name:?}")));
+    lacks.extend(uses::lacking(gpu, &needs.uses));
     if Some(version) > gpu.limits.shader_version {
         lacks.push(format!("SPIR-V {}.{}", version.0, version.1));
     }

@@ -11,9 +11,8 @@ use crate::dist;
 use crate::outcome::Outcome;
 
 pub fn tests() -> Vec<Trial> {
-    let of_rig =
-        |&rig| tests! { format!("leak-checker::{rig}"), (rig): it_lists_just_what_is_kept };
-    Rig::ALL.iter().flat_map(of_rig).collect()
+    let of_rig = |rig| tests! { format!("leak-checker::{rig}"), (rig): it_lists_just_what_is_kept };
+    Rig::with_commands().flat_map(of_rig).collect()
 }
 
 fn it_lists_just_what_is_kept(rig: Rig, scratch: &Path) -> Result<()> {

@@ -30,6 +30,7 @@ mod level_zero;
 mod native_cpu;
 mod outcome;
 mod python;
+mod radv;
 mod random_kernels;
 mod selector;
 mod settings;
@@ -65,6 +66,7 @@ fn main() -> Result<ExitCode> {
         leak_checker::tests(),
         svm::tests(),
         vulkan::tests(),
+        radv::tests(),
         broken_drivers::tests(),
     ];
     let tests = tests.into_iter().flatten().collect();

@@ -7,6 +7,7 @@ mod reflect;
 mod rewrite;
 mod sizes;
 mod usage;
+mod uses;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
@@ -14,6 +15,7 @@ use std::ops::RangeInclusive;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 pub use rewrite::Shift;
+pub use uses::{AtomicKind, Use};
 
 use crate::error::{Result, bail, ensure};
 use crate::limits::*;
@@ -118,6 +120,8 @@ pub struct Needs {
     pub local_size_id: bool,
     /// It has work-group variables with an initializer.
     pub zeroed_local_memory: bool,
+    /// What its capabilities say too little about.
+    pub uses: BTreeSet<Use>,
 }
 
 impl Shader {

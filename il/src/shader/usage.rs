@@ -145,7 +145,7 @@ pub(super) fn is_block(module: &Module, id: Id) -> bool {
 }
 
 pub(super) fn needs(module: &Module) -> Needs {
-    let mut needs = Needs::default();
+    let mut needs = Needs { uses: uses::uses(module), ..Needs::default() };
     for inst in for_driver(module).take_while(|inst| inst.op != Some(Op::Function)) {
         match (inst.op, inst.operands) {
             (Some(Op::Capability), &[it]) => needs.capabilities.extend(Capability::from_u32(it)),

@@ -67,9 +67,17 @@ rigs! {
     /// Mesa's CPU driver for Vulkan, under the validation layer. Any error or warning of the layer
     /// kills the process.
     VulkanLavapipe = "vulkan-lavapipe", "vulkan", 2;
+    /// Mesa's driver for AMD GPUs over its drm-shim, as an RX 6800, under the same layer. It builds
+    /// shaders, and runs nothing.
+    VulkanRadv = "vulkan-radv", "vulkan", 1;
 }
 
 impl Rig {
+    /// The rigs whose queues carry out commands, if only copies. The suite runs on these.
+    pub fn with_commands() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&rig| rig != Self::VulkanRadv)
+    }
+
     /// The rigs that [take kernel SPIR-V](Self::takes_kernels), and [run it](Self::runs_kernels).
     pub fn with_kernels() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|rig| rig.takes_kernels() && rig.runs_kernels())
@@ -83,7 +91,7 @@ impl Rig {
 
     /// Whether what its devices build also runs. If not, no result of a kernel can be checked.
     pub fn runs_kernels(self) -> bool {
-        self != Self::LevelZeroIntel
+        !matches!(self, Self::LevelZeroIntel | Self::VulkanRadv)
     }
 
     /// Whether its driver is simulated, and so writes a [`SimReport`](crate::SimReport).
@@ -108,7 +116,8 @@ impl Rig {
             command.env("POCL_DEVICES", "cpu cpu");
         }
         match self {
-            Self::VulkanLavapipe => vulkan::show(command)?,
+            Self::VulkanLavapipe => vulkan::show_lavapipe(command)?,
+            Self::VulkanRadv => vulkan::show_radv(command)?,
             _ => vulkan::hide(command),
         }
         if let Some((package, names)) = self.simulator() {

@@ -1,10 +1,10 @@
-//! Lavapipe under the Vulkan loader and Khronos' validation layer.
+//! Lavapipe and RADV under the Vulkan loader and Khronos' validation layer.
 //!
 //! The layer prints each error and warning on standard output, and then stops the process with
 //! `SIGTRAP`, so that no test can pass over one.
 
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -33,25 +33,43 @@ const SETTINGS: [(&str, &str); 10] = [
     ("MESA_SHADER_CACHE_DISABLE", "true"),
 ];
 
-/// Has `command` find the loader, with the layer on and no driver but two of lavapipe.
-pub(crate) fn show(command: &mut Command) -> Result<()> {
+/// Has `command` find no driver but two of lavapipe.
+pub(crate) fn show_lavapipe(command: &mut Command) -> Result<()> {
     let kit = Kit::Vulkan.install()?;
-    let (lib, manifests) = (kit.join("lib"), kit.join("share/vulkan"));
-    let first = manifests.join("icd.d/lvp_icd.x86_64.json");
-    let folder = cache_folder()?.join("rigs/vulkan-loader");
-    let (second, layer) = (folder.join("second.json"), folder.join("layer/validation.json"));
-    make_once(&folder, &format!("{kit:?} {LIBRARIES:?} {}", Kit::Vulkan.pins()), |_| {
+    let first = kit.join("share/vulkan/icd.d/lvp_icd.x86_64.json");
+    let folder = cache_folder()?.join("rigs/second-lavapipe");
+    let second = folder.join("icd.json");
+    make_once(&folder, Kit::Vulkan.pins(), |_| {
+        let copy = folder.join("lib");
+        copy_driver(&kit.join("lib"), &copy)?;
+        redirect(&first, "ICD", &copy.join(DRIVER), &second)
+    })?;
+    show(&[first, second], command)
+}
+
+/// Has `command` find no driver but RADV. `AMDGPU_GPU_ID` names the GPU that the shim shows it.
+pub(crate) fn show_radv(command: &mut Command) -> Result<()> {
+    let kit = Kit::Radv.install()?;
+    prepend_path(command, "LD_LIBRARY_PATH", &kit.join("lib"))?;
+    prepend_path(command, "LD_PRELOAD", "libamdgpu_noop_drm_shim.so".as_ref())?;
+    command.env("AMDGPU_GPU_ID", "navi21");
+    show(&[kit.join("usr/share/vulkan/icd.d/radeon_icd.json")], command)
+}
+
+/// Has `command` find the loader, with the layer on and only the drivers of these manifests.
+fn show(drivers: &[PathBuf], command: &mut Command) -> Result<()> {
+    let kit = Kit::Vulkan.install()?;
+    let lib = kit.join("lib");
+    let folder = cache_folder()?.join("rigs/vulkan-layer");
+    make_once(&folder, &format!("{LIBRARIES:?} {}", Kit::Vulkan.pins()), |_| {
         LIBRARIES.iter().try_for_each(|name| symlink(lib.join(name), folder.join(name)))?;
-        let copy = folder.join("second");
-        copy_driver(&lib, &copy)?;
-        redirect(&first, "ICD", &copy.join(DRIVER), &second)?;
-        fs::create_dir(folder.join("layer"))?;
-        let original = manifests.join("explicit_layer.d/VkLayer_khronos_validation.json");
-        redirect(&original, "layer", &lib.join("libVkLayer_khronos_validation.so"), &layer)
+        let original = kit.join("share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json");
+        let library = lib.join("libVkLayer_khronos_validation.so");
+        redirect(&original, "layer", &library, &folder.join("validation.json"))
     })?;
     hide(command);
-    command.env("VK_DRIVER_FILES", env::join_paths([first, second])?);
-    command.env("VK_LAYER_PATH", folder.join("layer")).envs(SETTINGS);
+    command.env("VK_DRIVER_FILES", env::join_paths(drivers)?);
+    command.env("VK_LAYER_PATH", &folder).envs(SETTINGS);
     prepend_path(command, "LD_LIBRARY_PATH", &folder)
 }
 
