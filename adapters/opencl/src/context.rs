@@ -12,6 +12,8 @@ pub struct Context {
     pub svm: Option<Arc<Svm>>,
     /// Whether launches can have [plain addresses](crate::arguments::Addresses::Plain).
     pub takes_plain: bool,
+    /// Whether its copies need [more care](crate::nvidia).
+    pub is_nvidia: bool,
     /// It has no native handle of the context or a queue, with which to allocate and free USM.
     pub sees_memory: Arc<AtomicBool>,
 }
@@ -34,7 +36,8 @@ impl Context {
         };
         let takes_plain = svm.is_none() && devices.iter().all(takes_plain);
         let (functions, sees_memory) = (platform.extensions, Arc::new((!exposed).into()));
-        Self { id, functions, svm, takes_plain, sees_memory }
+        let is_nvidia = devices.iter().any(|device| device.is_nvidia());
+        Self { id, functions, svm, takes_plain, is_nvidia, sees_memory }
     }
 
     /// Fails unless `context`, which a native object named as its own, is this one.

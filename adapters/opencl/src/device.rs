@@ -3,6 +3,7 @@
 use crate::{platform, prelude::*, properties, svm};
 
 const INTEL: u32 = 0x8086;
+const NVIDIA: u32 = 0x10de;
 
 /// A device or a sub-device.
 pub struct Device {
@@ -122,6 +123,10 @@ impl Device {
 
     pub fn is_intel_cpu(&self) -> bool {
         self.is_intel && self.limits.kind == DeviceType::CPU
+    }
+
+    pub fn is_nvidia(&self) -> bool {
+        self.ask::<u32>(CL_DEVICE_VENDOR_ID).is_ok_and(|vendor| vendor == NVIDIA)
     }
 
     pub fn has_usm(&self) -> bool {

@@ -100,6 +100,17 @@ fn pitches(shape: &ImageShape, Pixels { row, slice, .. }: Pixels) -> (usize, usi
     }
 }
 
+/// NVIDIA's driver ignores gaps between slices when it uses the application's memory. UR cannot map
+/// an image, so a copy serves as well.
+fn flags_for(shape: &ImageShape, flags: MemFlags, host: Option<Pixels>) -> cl_mem_flags {
+    let flags = memory_flags(flags);
+    let has_gaps = |host: Pixels| shape.size[2] > 1 && host.slice != host.row * shape.size[1];
+    if flags & CL_MEM_USE_HOST_PTR != 0 && host.is_some_and(has_gaps) {
+        return flags & !CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+    }
+    flags
+}
+
 impl Context {
     /// Fails unless the driver lists the format. Drivers refuse others with various codes, or not
     /// at all.
@@ -161,7 +172,8 @@ unsafe impl Images<OpenCl> for Context {
             num_samples: 0,
             buffer: ptr::null_mut(),
         };
-        let (flags, format) = (memory_flags(flags), format.as_ptr().cast());
+        let flags = flags_for(shape, flags, host);
+        let format = format.as_ptr().cast();
         let host = host.map_or(ptr::null_mut(), |host| host.start.as_ptr().cast());
         // SAFETY: the caller's promise, and a format is two such numbers.
         let id = unsafe {
@@ -232,6 +244,14 @@ unsafe impl Images<OpenCl> for Context {
         want_event: bool,
     ) -> Result<Option<Event>> {
         let (id, extent) = (|place: ImagePlace| place.image.handle() as cl_mem, extent.as_ptr());
+        let downloads = match what {
+            ImageMove::Write { from, .. } if queue.is_nvidia => {
+                queue.after_downloads(from.start.as_ptr(), wait)?
+            }
+            _ => None,
+        };
+        let downloads = downloads.as_ref();
+        let wait = if downloads.is_some() { downloads.as_slice() } else { wait };
         // SAFETY: the runtime has checked the move, and the caller vouches for its addresses.
         let submitted = queue.with_submission(wait, want_event, |on| unsafe {
             match what {

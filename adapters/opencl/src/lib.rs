@@ -19,6 +19,7 @@ mod image;
 mod instances;
 mod kernel;
 mod memory;
+mod nvidia;
 mod parking;
 mod platform;
 mod prelude;

@@ -168,7 +168,12 @@ unsafe impl Compiler<OpenCl> for Context {
         };
         match built {
             Ok(()) => Ok(module),
-            Err(error) => Err(module.failure(error, job.devices)),
+            Err(error) => {
+                // NVIDIA's driver looks at a binary only when it is built.
+                let late = [Status::ERROR_INVALID_NATIVE_BINARY];
+                let error = error.recoded(&late, Status::ERROR_PROGRAM_BUILD_FAILURE);
+                Err(module.failure(error, job.devices))
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use std::{
 
 use smallvec::SmallVec;
 
-use crate::{command, parking, prelude::*};
+use crate::{command, nvidia, parking, prelude::*};
 
 /// How long a marker on an idle queue gets to complete.
 const IDLE_PROBE: Duration = Duration::from_millis(2);
@@ -32,6 +32,8 @@ pub struct Queue {
     /// It is an out-of-order queue of Intel's CPU driver. There a marker with no wait list races
     /// with every other enqueue, as does the one inside `clFinish`. And it needs [`parking`].
     pub is_fragile: bool,
+    /// The context's.
+    pub is_nvidia: bool,
 }
 counted!(
     Queue,
@@ -67,6 +69,7 @@ impl Queue {
             finished: 0.into(),
             exposed: exposed.into(),
             is_fragile: false,
+            is_nvidia: context.is_nvidia,
         }
     }
 
@@ -92,7 +95,7 @@ impl Queue {
         Ok((result, want_event.then(|| Event { id: unsafe { Id::adopt(event) } })))
     }
 
-    fn is_known_idle(&self) -> bool {
+    pub fn is_known_idle(&self) -> bool {
         self.finished.load(Acquire) == self.submitted.load(Relaxed) && !self.exposed.load(Relaxed)
     }
 
@@ -121,6 +124,11 @@ impl Drop for Queue {
 // SAFETY: see `OpenCl`.
 unsafe impl driver::Queue<OpenCl> for Queue {
     fn takes(&self, command: &Command<OpenCl>) -> bool {
+        if let (true, Command::CopyBox { to, from, extent }) = (self.is_nvidia, command)
+            && ![to, from].into_iter().all(|end| nvidia::takes_box(end, extent[2]))
+        {
+            return false;
+        }
         command::is_possible(command)
     }
 
@@ -135,6 +143,16 @@ unsafe impl driver::Queue<OpenCl> for Queue {
             // SAFETY: the caller's promise.
             return unsafe { self.submit_task(task, wait, want_event) };
         }
+        let downloads =
+            match *command {
+                Command::Copy { from: Place::Address(source), .. }
+                | Command::CopyBox {
+                    from: Pitched { start: Place::Address(source), .. }, ..
+                } if self.is_nvidia => self.after_downloads(source, wait)?,
+                _ => None,
+            };
+        let downloads = downloads.as_ref();
+        let wait = if downloads.is_some() { downloads.as_slice() } else { wait };
         // SAFETY: the caller's promise.
         Ok(self.with_submission(wait, want_event, |on| unsafe { self.enqueue(command, on) })?.1)
     }
