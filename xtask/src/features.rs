@@ -50,6 +50,8 @@ const FEATURES: &[(&str, &str)] = &[
     ),
     ("Host memory registration", "register::kernels_and_fills_reach_registered_memory"),
     ("Virtual memory", "virtual_memory::commands_and_kernels_span_adjacent_mappings"),
+    ("Offsets into physical memory", "virtual_memory::a_mapping_starts_at_its_offset"),
+    ("Two mappings of it", "virtual_memory::physical_memory_is_seen_through_two_mappings"),
     ("USM between processes", "ipc::usm_is_seen_both_ways"),
     ("Physical memory between processes", "ipc::physical_memory_is_seen_both_ways"),
     ("Events between processes", "ipc_event::an_event_orders_work_both_ways"),

@@ -5,6 +5,10 @@ use crate::prelude::*;
 /// An allocation of this size gets the driver's largest pages, which suit every size.
 const LARGE: usize = 1 << 30;
 
+/// The earliest version of Intel's driver that is known to map from an offset. Older ones take any
+/// offset, and then map from the start.
+const FIRST_WITH_OFFSETS: u32 = 0x0103_0000 + 39122;
+
 fn page_size(context: ze_context_handle_t, gpu: &Gpu, size: usize) -> Result<usize> {
     let mut page = 0;
     // SAFETY: the context and the device are live, and the place is ours.
@@ -39,6 +43,15 @@ fn access(protection: Protection) -> ze_memory_access_attribute_t {
         Protection::Read => ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY,
         Protection::ReadWrite => ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE,
     }
+}
+
+/// The runtime has checked a mapping's arguments, so one that the driver calls invalid is beyond it.
+fn of_a_mapping(error: Error) -> Error {
+    if error.status() != Status::ERROR_INVALID_VALUE {
+        return error;
+    }
+    let message = format!("{error}. Intel's driver maps physical memory in one place at a time");
+    Error::new(Status::ERROR_UNSUPPORTED_FEATURE, message).with_vendor_code(error.vendor_code())
 }
 
 // SAFETY: see `LevelZero`.
@@ -82,16 +95,17 @@ unsafe impl AddressSpace<LevelZero> for Context {
     }
 
     unsafe fn map(&self, mapping: &Mapping<LevelZero>, protection: Protection) -> Result {
-        let &Mapping { start, size, physical, offset, .. } = mapping;
-        // Intel's driver takes any offset, and then maps from the start.
+        let &Mapping { start, size, physical, offset, device } = mapping;
         require!(
-            offset == 0,
+            offset == 0 || device.platform.version >= FIRST_WITH_OFFSETS,
             ERROR_UNSUPPORTED_FEATURE,
-            "Level Zero maps physical memory only from its start, and the offset is {offset}"
+            "this driver maps physical memory only from its start, and the offset is {offset}"
         );
         let (start, physical) = (start.as_ptr().cast(), physical.handle as _);
+        let access = access(protection);
         // SAFETY: the caller's promise.
-        unsafe { ze!(zeVirtualMemMap?(self.get(), start, size, physical, 0, access(protection))) }
+        unsafe { ze!(zeVirtualMemMap?(self.get(), start, size, physical, offset, access)) }
+            .map_err(of_a_mapping)
     }
 
     unsafe fn unmap(&self, &Mapping { start, size, .. }: &Mapping<LevelZero>) -> Result {

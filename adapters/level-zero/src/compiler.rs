@@ -9,6 +9,9 @@ use crate::{prelude::*, program::Part, source::Source};
 /// Without it, a kernel may reach a buffer through 32-bit offsets.
 const LARGE_BUFFERS: &[u8] = b"-ze-opt-greater-than-4GB-buffer-required";
 
+/// Without it, a module's functions are hidden from a dynamic link.
+const EXPORT_FUNCTIONS: &[u8] = b"-library-compilation";
+
 /// How the variables that steer Intel's compiler and driver start.
 const SETTINGS: [&str; 3] = ["IGC_", "NEO", "Override"];
 
@@ -47,6 +50,8 @@ struct Build<'a> {
     context: &'a Context,
     device: Device,
     options: &'a [u8],
+    /// Whether its modules may be linked to others.
+    is_library: bool,
     log: String,
 }
 
@@ -77,7 +82,9 @@ impl Build<'_> {
 
     fn flags(&self, source: &Source) -> CString {
         let is_large = self.device.limits.max_allocation > 1 << 32;
-        let all = [&source.options[..], self.options, if is_large { LARGE_BUFFERS } else { b"" }];
+        let large = if is_large { LARGE_BUFFERS } else { b"" };
+        let exports = if self.is_library { EXPORT_FUNCTIONS } else { b"" };
+        let all = [&source.options[..], self.options, large, exports];
         let given = Vec::from_iter(all.into_iter().filter(|options| !options.is_empty()));
         CString::new(given.join(&b' ')).unwrap_or_default()
     }
@@ -135,6 +142,7 @@ impl Build<'_> {
         if modules.is_empty() {
             require!(!sources.is_empty(), ERROR_INVALID_PROGRAM, "the program has no code");
             let step = if self.device.platform.has.static_linking { sources.len() } else { 1 };
+            self.is_library = allow_unresolved || step < sources.len();
             modules =
                 sources.chunks(step).map(|some| self.together(some)).collect::<Result<_>>()?;
         }
@@ -177,7 +185,8 @@ impl Context {
         let mut parts = Vec::<Part>::new();
         for (index, &&device) in job.devices.iter().enumerate() {
             let options = job.options.to_bytes();
-            let mut build = Build { context: self, device, options, log: String::new() };
+            let mut build =
+                Build { context: self, device, options, is_library: false, log: String::new() };
             match make(index, &mut build) {
                 Ok(modules) => parts.push(Part::new(device, modules, build.log)),
                 Err(error) => {

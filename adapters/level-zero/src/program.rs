@@ -122,6 +122,17 @@ impl Module {
     }
 }
 
+/// Intel's driver has had each of these answers for a name that a module lacks. It says
+/// `UNSUPPORTED_FEATURE` unless the module was built with a flag that exports every symbol.
+fn is_unknown_symbol(error: &Error) -> bool {
+    matches!(
+        error.status(),
+        Status::ERROR_INVALID_KERNEL_NAME
+            | Status::ERROR_INVALID_VALUE
+            | Status::ERROR_UNSUPPORTED_FEATURE
+    )
+}
+
 impl Native for Module {
     fn native(&self) -> NativeHandle {
         self.first().map_or(0, |handle| handle.native())
@@ -193,7 +204,7 @@ unsafe impl driver::Module<LevelZero> for Module {
             }?;
             Ok((NonNull::new(start.cast()).ok_or_else(missing)?, size))
         });
-        found.map_err(|it| if it.status() == Status::ERROR_INVALID_VALUE { missing() } else { it })
+        found.map_err(|it| if is_unknown_symbol(&it) { missing() } else { it })
     }
 
     fn function(&self, device: &Device, name: &CStr) -> Result<usize> {
@@ -206,9 +217,7 @@ unsafe impl driver::Module<LevelZero> for Module {
             }?;
             Ok(address as usize)
         });
-        // Intel's driver calls an unknown name an invalid argument.
-        let unknown = [Status::ERROR_INVALID_KERNEL_NAME, Status::ERROR_INVALID_VALUE];
-        if !found.as_ref().is_err_and(|error| unknown.contains(&error.status())) {
+        if !found.as_ref().is_err_and(is_unknown_symbol) {
             return found;
         }
         let is_kernel = part.kernel_names()?.iter().any(|it| it.as_bytes() == name.to_bytes());

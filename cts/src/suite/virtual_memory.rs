@@ -13,6 +13,8 @@ pub const TESTS: &[Test] = tests![
     physical_memory_tells_how_it_was_made: Lifecycle,
     commands_and_kernels_span_adjacent_mappings,
     contents_follow_the_physical_memory,
+    physical_memory_is_seen_through_two_mappings,
+    a_mapping_starts_at_its_offset,
     a_mapping_is_device_usm_until_it_is_unmapped,
     access_is_kept_for_each_part,
     a_mapping_keeps_its_physical_memory: Lifecycle,
@@ -99,6 +101,14 @@ impl Range {
         Ok(())
     }
 
+    /// Maps one unit from `offset`, and says whether the device can.
+    fn map_if_supported(&self, at: usize, memory: PhysicalMemHandle, offset: usize) -> Outcome<bool> {
+        let (context, start, both) = (self.context(), self.at(at), Access::READ_WRITE);
+        let status = call!(urVirtualMemMap(context, start, self.unit, memory, offset, both));
+        statuses! { SUCCESS | ERROR_UNSUPPORTED_FEATURE: Ok(status); }
+        Ok(status == Status::SUCCESS)
+    }
+
     fn access(&self, at: usize) -> Outcome<Access> {
         let name = VirtualMemInfo::ACCESS_MODE;
         Ok(query!(Access, urVirtualMemGetInfo(self.context(), self.at(at), self.unit, name)))
@@ -172,18 +182,47 @@ fn commands_and_kernels_span_adjacent_mappings(env: &Env) -> Outcome {
 }
 
 fn contents_follow_the_physical_memory(env: &Env) -> Outcome {
-    let range = Range::new(env, 3, 2)?;
+    let range = Range::new(env, 2, 2)?;
     write(&range.bench, range.at(0), b"first")?;
     write(&range.bench, range.at(1), b"other")?;
     ok!(urVirtualMemUnmap(range.context(), range.start, 2 * range.unit));
-    for (at, part) in [1, 0, 0].into_iter().enumerate() {
+    for (at, part) in [1, 0].into_iter().enumerate() {
         range.map(at, range.parts[part])?;
     }
     check_same!(read(&range.bench, range.at(0), 5)?, b"other");
     check_same!(read(&range.bench, range.at(1), 5)?, b"first");
+    range.end(2)
+}
+
+/// Intel's driver maps physical memory in one place at a time, and no query says so.
+fn physical_memory_is_seen_through_two_mappings(env: &Env) -> Outcome {
+    let range = Range::new(env, 2, 1)?;
+    write(&range.bench, range.at(0), b"first")?;
+    if !range.map_if_supported(1, range.parts[0], 0)? {
+        let backend = query!(Backend, urPlatformGetInfo(env.platform, PlatformInfo::BACKEND));
+        check_eq!(backend, Backend::LEVEL_ZERO);
+        check_same!(read(&range.bench, range.at(0), 5)?, b"first");
+        return range.end(1).and(Err(Stop::Unsupported("two mappings of one memory".into())));
+    }
     write(&range.bench, range.at(1), b"twice")?;
-    check_same!(read(&range.bench, range.at(2), 5)?, b"twice");
-    range.end(3)
+    check_same!(read(&range.bench, range.at(0), 5)?, b"twice");
+    range.end(2)
+}
+
+fn a_mapping_starts_at_its_offset(env: &Env) -> Outcome {
+    let mut range = Range::new(env, 2, 0)?;
+    let (context, size) = (range.context(), 2 * range.unit);
+    let memory = physical(&range.bench, size, PhysicalMemFlags::EMPTY)?;
+    range.parts.push(memory);
+    ok!(urVirtualMemMap(context, range.start, size, memory, 0, Access::READ_WRITE));
+    write(&range.bench, range.at(0), b"first")?;
+    write(&range.bench, range.at(1), b"other")?;
+    ok!(urVirtualMemUnmap(context, range.start, size));
+    if !range.map_if_supported(0, memory, range.unit)? {
+        return range.end(0).and(Err(Stop::Unsupported("offsets into physical memory".into())));
+    }
+    check_same!(read(&range.bench, range.at(0), 5)?, b"other");
+    range.end(1)
 }
 
 fn a_mapping_is_device_usm_until_it_is_unmapped(env: &Env) -> Outcome {

@@ -20,8 +20,21 @@ pub struct Module {
     pub code: spirv::Module,
     pub usage: Usage,
     kernel_names: Vec<CString>,
+    exports: Exports,
     /// The addresses of the variables that it has made known.
     variables: Mutex<Vec<usize>>,
+}
+
+/// What the build's flags have exported. Intel's driver finds a module's variables either way.
+#[derive(Clone, Copy, Default)]
+struct Exports {
+    functions: bool,
+    variables: bool,
+}
+
+/// Intel's code for an unknown name, which depends on whether that kind of symbol was exported.
+fn unknown(is_exported: bool, code: Code) -> Code {
+    if is_exported { code } else { Code::Unsupported }
 }
 
 static MODULES: Handles<Module> = Handles::new("module");
@@ -45,12 +58,15 @@ pub fn refusal(error: &spirv::Error, unknown: Code) -> Error {
 
 /// What a build or a link has to say.
 #[derive(Default)]
-struct Log(String);
+struct Log {
+    text: String,
+    exports: Exports,
+}
 
 impl Log {
     fn check<T>(&mut self, result: std::result::Result<T, spirv::Error>) -> Result<T> {
         result.map_err(|error| {
-            self.0 += &format!("error: {error}\n");
+            self.text += &format!("error: {error}\n");
             refusal(&error, Code::Build)
         })
     }
@@ -58,14 +74,20 @@ impl Log {
     fn read_flags(&mut self, flags: *const c_char) {
         let flags = Array::within(flags);
         for flag in flags.text().to_string_lossy().split([' ', ',']) {
-            if !(matches!(flag, "" | "-g") || flag.starts_with("-ze-")) {
-                self.0 += &format!("warning: the flag {flag:?} is ignored\n");
+            match flag {
+                "-library-compilation" => self.exports.functions = true,
+                "-ze-take-global-address" => self.exports.variables = true,
+                "" | "-g" => {}
+                _ if flag.starts_with("-ze-") => {}
+                _ => self.text += &format!("warning: the flag {flag:?} is ignored\n"),
             }
         }
     }
 
     fn give(self, out: Out<usize>) {
-        out.offer_with(|| LOGS.insert(CString::new(self.0.replace('\0', "")).unwrap_or_default()));
+        out.offer_with(|| {
+            LOGS.insert(CString::new(self.text.replace('\0', "")).unwrap_or_default())
+        });
     }
 }
 
@@ -109,6 +131,8 @@ fn build(desc: Struct<ze_module_desc_t>, log: &mut Log) -> Result<spirv::Module>
     if desc.format == ZE_MODULE_FORMAT_NATIVE {
         let is_plain = program.is_none() && desc.pConstants.is_null();
         require!(is_plain, Argument, "constants and static links are for SPIR-V alone");
+        // Its binaries do not record their flags.
+        log.exports.functions = true;
         return log.check(spirv::Module::load(&input()?));
     }
     let sources = match program {
@@ -130,7 +154,8 @@ pub fn zeModuleCreate(
         let code = build(desc, &mut log)?;
         let kernel_names = code.kernel_names().flat_map(CString::new).collect();
         let (usage, variables) = (Usage::new("module"), Mutex::default());
-        Ok(MODULES.insert(Module { place, code, usage, kernel_names, variables }))
+        let exports = log.exports;
+        Ok(MODULES.insert(Module { place, code, usage, kernel_names, exports, variables }))
     });
     log.give(log_out);
     result
@@ -153,7 +178,10 @@ pub fn zeModuleDynamicLink(count: u32, modules: Array<usize>, log_out: Out<usize
         require!(first.device.root == second.device.root, Argument, "they are of two devices");
     }
     let mut log = Log::default();
-    let code = Vec::from_iter(modules.iter().map(|module| &module.code));
+    // A module that exports nothing resolves nothing.
+    let is_visible = |it: &&Arc<Module>| it.exports.functions || it.exports.variables;
+    let linked = modules.iter().filter(|it| is_visible(it) || it.code.has_imports());
+    let code = Vec::from_iter(linked.map(|module| &module.code));
     let result = log.check(spirv::Module::link(&code)).or(Err(Code::Link.into()));
     log.give(log_out);
     result
@@ -188,7 +216,8 @@ pub fn zeModuleGetGlobalPointer(
     out: Out<*mut c_void>,
 ) -> Result {
     let module = Module::get(module)?;
-    let global = module.code.global(name.text()).map_err(|why| refusal(&why, Code::GlobalName))?;
+    let unknown = unknown(module.exports.variables, Code::GlobalName);
+    let global = module.code.global(name.text()).map_err(|why| refusal(&why, unknown))?;
     let (start, mut variables) = (global.address, module.variables.lock());
     if Block::adopt(module.place, start..start + global.size, module.usage.clone()) {
         variables.push(start);
@@ -198,7 +227,14 @@ pub fn zeModuleGetGlobalPointer(
     Ok(())
 }
 
-/// Its modules have no functions that can be called through a pointer.
-pub fn zeModuleGetFunctionPointer(module: usize, _: String, _: Out<*mut c_void>) -> Result {
-    Module::get(module).and(Err(Code::FunctionName.into()))
+/// Only a kernel has an address, as with Intel's driver. Nothing can be called through it.
+pub fn zeModuleGetFunctionPointer(
+    module: usize,
+    name: Array<c_char>,
+    out: Out<*mut c_void>,
+) -> Result {
+    let module = Module::get(module)?;
+    let kernel = module.kernel_names.iter().find(|it| it.as_c_str() == name.text());
+    let kernel = kernel.ok_or(unknown(module.exports.functions, Code::FunctionName))?;
+    out.put(kernel.as_ptr() as _)
 }

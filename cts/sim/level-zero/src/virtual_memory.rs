@@ -10,6 +10,7 @@ use crate::abi::*;
 use crate::arguments::{Out, Struct};
 use crate::context::{self, Context, Place};
 use crate::device::Device;
+use crate::driver;
 use crate::error::{Code, Codes, Result, invalid, require, stale};
 use crate::memory::{Block, PAGE};
 use crate::usage::Usage;
@@ -148,12 +149,15 @@ pub fn zePhysicalMemCreate(
     })
 }
 
+fn is_mapped(physical: usize) -> bool {
+    let all = RESERVATIONS.lock();
+    all.values().flat_map(|it| it.mappings.values()).any(|&(_, of)| of == physical)
+}
+
 pub fn zePhysicalMemDestroy(context: usize, handle: usize) -> Result {
     let pages = PAGES.get(handle).map_err(stale)?;
     require!(pages.place.context == context, Argument, "the memory is of another context");
-    let all = RESERVATIONS.lock();
-    let mut mappings = all.values().flat_map(|reservation| reservation.mappings.values());
-    require!(mappings.all(|&(_, of)| of != handle), InUse, "the physical memory is still mapped");
+    require!(!is_mapped(handle), InUse, "the physical memory is still mapped");
     context::destroy(&PAGES, handle, context, &pages.usage)
 }
 
@@ -169,6 +173,11 @@ pub fn zeVirtualMemMap(
     require!(pages.place.context == context, Argument, "the memory is of another context");
     let page = page_for(size)?;
     whole_pages(at, size, page).and(whole_pages(offset, size, page))?;
+    // The specification allows a second mapping, so Intel's refusal is not reported as a mistake.
+    if is_mapped(handle) {
+        return Err(Code::Argument.into());
+    }
+    let offset = if driver::is_new() { offset } else { 0 };
     within(context, (at, size), |reservation| {
         engine().memory.space.map(at, size, &pages.physical, offset).map_err(invalid)?;
         reservation.mappings.insert(at, (size, handle));
