@@ -38,6 +38,7 @@ mod svm;
 mod sycl;
 mod vendors;
 mod vulkan;
+mod xe;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -52,6 +53,7 @@ fn main() -> Result<ExitCode> {
         sycl::tests()?,
         random_kernels::tests(),
         level_zero::tests()?,
+        xe::tests()?,
         installing::tests(),
         vendors::tests(),
         native_cpu::tests(),
