@@ -113,7 +113,7 @@ fn a_long_copy_between_devices_is_whole(env: &Env) -> Outcome {
     let from = benches[0].usm(UsmType::DEVICE, &data)?;
     let to = benches[1].allocate::<u8>(UsmType::DEVICE, data.len())?;
     statuses! { SUCCESS: On::new(&benches[1]).memcpy(false, to.at(0), from.at(0), data.len()); }
-    check!(to.read()? == data, "the copy differs from its source");
+    check!(computed(to.read()? == data), "the copy differs from its source");
     Ok(())
 }
 
