@@ -32,7 +32,6 @@ macro_rules! errors {
 
 errors! {
     INVALID_ARGUMENT = 0x1001,
-    INVALID_QUEUE_CREATION = 0x1002,
     INVALID_ALLOCATION = 0x1003,
     INVALID_AGENT = 0x1004,
     INVALID_QUEUE = 0x1007,

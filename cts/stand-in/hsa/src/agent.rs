@@ -60,7 +60,6 @@ pub struct Model {
     pub arch: Arch,
     /// `EF_AMDGPU_MACH` in its code objects.
     pub machine: u32,
-    pub has_cooperative_queue: bool,
     name: &'static str,
     /// What follows the name in a target ID.
     features: &'static str,
@@ -76,7 +75,6 @@ impl Model {
         Self {
             arch: Arch::Gfx942,
             machine: 0x4c,
-            has_cooperative_queue: true,
             name: "gfx942",
             features: ":sramecc+:xnack-",
             product: "Stand-in for AMD Instinct MI300X",
@@ -88,7 +86,6 @@ impl Model {
         Self {
             arch: Arch::Gfx1100,
             machine: 0x41,
-            has_cooperative_queue: false,
             name: "gfx1100",
             features: "",
             product: "Stand-in for AMD Radeon PRO W7900",
@@ -196,7 +193,7 @@ extern "C" fn hsa_agent_get_info(agent: Agent, attribute: u32, answer: Answer) -
         INFO_WORKGROUP_MAX_DIM => answer.put([MOST_WORK_ITEMS; 3]),
         INFO_WORKGROUP_MAX_SIZE => answer.put(u32::from(MOST_WORK_ITEMS)),
         INFO_QUEUE_MAX_SIZE => answer.put(MOST_PACKETS),
-        INFO_COOPERATIVE_QUEUES => answer.put(model.has_cooperative_queue),
+        INFO_COOPERATIVE_QUEUES => answer.put(true),
         INFO_NUM_SDMA_ENG => answer.put(copy::SDMA_ENGINES),
         INFO_MAX_CLOCK_FREQUENCY => answer.put(2100_u32),
         INFO_TIMESTAMP_FREQUENCY => answer.put(100_000_000_u64),

@@ -177,8 +177,7 @@ extern "C" fn hsa_queue_create(
     created: Out<&'static Queue>,
 ) -> Status {
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-    let can_cooperate = gpu.model()?.has_cooperative_queue;
-    Error::INVALID_QUEUE_CREATION.unless(kind != TYPE_COOPERATIVE || can_cooperate)?;
+    gpu.model()?;
     Error::INVALID_ARGUMENT
         .unless(packet_count.is_power_of_two() && packet_count <= MOST_PACKETS)?;
     let ring_size = packet_count as usize * size_of::<Packet>();

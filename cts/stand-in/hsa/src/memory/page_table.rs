@@ -135,3 +135,33 @@ impl PageTable {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::memory::pages::PAGE;
+
+    const FIRST: Agent = Agent::of_node(1);
+    const SECOND: Agent = Agent::of_node(2);
+
+    /// Which of `memory`'s pages a GPU reaches.
+    fn reached(gpu: Agent, memory: Range<u64>) -> Vec<bool> {
+        let pages = memory.step_by(PAGE as usize);
+        pages.map(|page| page_table().region(gpu, page).is_some()).collect()
+    }
+
+    #[test]
+    fn a_change_of_shared_memory_touches_only_its_own_pages() {
+        let memory = Pages::reserve(5 * PAGE, 0).unwrap();
+        let allow = |gpu, pages: Range<u64>, is_allowed| {
+            let start = memory.addresses().start;
+            let pages = start + pages.start * PAGE..start + pages.end * PAGE;
+            page_table().change_shared(pages, |entry| entry.readers.set(gpu, is_allowed));
+        };
+        allow(FIRST, 0..4, true);
+        allow(FIRST, 1..2, false);
+        allow(SECOND, 3..5, true);
+        assert_eq!(reached(FIRST, memory.addresses()), [true, false, true, true, false]);
+        assert_eq!(reached(SECOND, memory.addresses()), [false, false, false, true, true]);
+    }
+}

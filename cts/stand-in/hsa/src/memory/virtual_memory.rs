@@ -5,10 +5,12 @@ use std::fs::File;
 use std::ops::Range;
 use std::os::fd::IntoRawFd;
 use std::os::unix::fs::FileExt;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
 
 use super::page_table::{Backing, Entry, PageTable, page_table};
-use super::pages::{PAGE, Pages, duplicate, new_file, pages_around};
+use super::pages::{ADDRESS_LIMIT, PAGE, Pages, duplicate, new_file, pages_around};
 use super::pool::{COARSE_GRAINED, Charge, Pool};
 use crate::abi::{Array, Error, Out, Status};
 use crate::agent::{Agent, Agents};
@@ -31,8 +33,26 @@ pub struct Physical {
     _charge: Option<Charge>,
 }
 
-/// What `hsa_amd_vmem_alloc_handle_t` points at.
-struct Handle(Arc<Physical>);
+/// `hsa_amd_vmem_alloc_handle_t`. HIP files it as the memory's address, so it is one, as in ROCr:
+/// the start of a range of that size, beyond all that a process can map.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+struct Handle(u64);
+
+static HANDLES: Mutex<BTreeMap<Handle, Arc<Physical>>> = Mutex::new(BTreeMap::new());
+
+impl Handle {
+    fn new(physical: Physical) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(2 * ADDRESS_LIMIT);
+        let handle = Self(NEXT.fetch_add(physical.size, SeqCst));
+        lock(&HANDLES).insert(handle, Arc::new(physical));
+        handle
+    }
+
+    fn physical(self) -> Result<Arc<Physical>, Error> {
+        lock(&HANDLES).get(&self).cloned().ok_or(Error::INVALID_ALLOCATION)
+    }
+}
 
 fn whole_pages(start: u64, size: u64) -> Result<Range<u64>, Error> {
     Error::INVALID_ARGUMENT.unless(start.is_multiple_of(PAGE) && size.is_multiple_of(PAGE))?;
@@ -85,47 +105,41 @@ extern "C" fn hsa_amd_vmem_handle_create(
     size: u64,
     _kind: u32,
     _flags: u64,
-    handle: Out<Box<Handle>>,
+    handle: Out<Handle>,
 ) -> Status {
     whole_pages(0, size)?;
     let charge = Charge::new(pool.owner(), size)?;
     let file = new_file(size)?;
     file.write_all_at(&[pool.owner().node() as u8], size).map_err(|_| Error::OUT_OF_RESOURCES)?;
-    handle.put(Box::new(Handle(Arc::new(Physical { file, size, pool, _charge: Some(charge) }))))
+    handle.put(Handle::new(Physical { file, size, pool, _charge: Some(charge) }))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn hsa_amd_vmem_handle_release(handle: Option<Box<Handle>>) -> Status {
-    handle.map(drop).ok_or(Error::INVALID_ALLOCATION)
+extern "C" fn hsa_amd_vmem_handle_release(handle: Handle) -> Status {
+    lock(&HANDLES).remove(&handle).map(drop).ok_or(Error::INVALID_ALLOCATION)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn hsa_amd_vmem_export_shareable_handle(
-    descriptor: Out<i32>,
-    handle: &Handle,
-) -> Status {
-    let file = handle.0.file.try_clone().map_err(|_| Error::OUT_OF_RESOURCES)?;
+extern "C" fn hsa_amd_vmem_export_shareable_handle(descriptor: Out<i32>, handle: Handle) -> Status {
+    let file = handle.physical()?.file.try_clone().map_err(|_| Error::OUT_OF_RESOURCES)?;
     descriptor.put(file.into_raw_fd())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn hsa_amd_vmem_import_shareable_handle(
-    descriptor: i32,
-    handle: Out<Box<Handle>>,
-) -> Status {
+extern "C" fn hsa_amd_vmem_import_shareable_handle(descriptor: i32, handle: Out<Handle>) -> Status {
     let file = duplicate(descriptor)?;
     let size = file.metadata().map_or(0, |metadata| metadata.len()).saturating_sub(1);
     whole_pages(0, size)?;
     let mut node = [0];
     file.read_exact_at(&mut node, size).map_err(|_| Error::INVALID_ARGUMENT)?;
     let pool = Pool::new(Agent::of_node(node[0].into()), COARSE_GRAINED);
-    handle.put(Box::new(Handle(Arc::new(Physical { file, size, pool, _charge: None }))))
+    handle.put(Handle::new(Physical { file, size, pool, _charge: None }))
 }
 
 /// No agent has access until it is given.
 #[unsafe(no_mangle)]
-extern "C" fn hsa_amd_vmem_map(start: u64, size: u64, offset: u64, handle: &Handle) -> Status {
-    let physical = &handle.0;
+extern "C" fn hsa_amd_vmem_map(start: u64, size: u64, offset: u64, handle: Handle) -> Status {
+    let physical = handle.physical()?;
     let pages = whole_pages(start, size)?;
     Error::INVALID_ARGUMENT.unless(whole_pages(offset, size)?.end <= physical.size)?;
     let reservations = lock(&RESERVATIONS);
@@ -133,7 +147,7 @@ extern "C" fn hsa_amd_vmem_map(start: u64, size: u64, offset: u64, handle: &Hand
     Error::INVALID_ARGUMENT.unless(!is_any_mapped(&table, &pages))?;
     reservation_at(&reservations, start)?.show(pages.clone(), &physical.file, offset)?;
     let entry = Entry::new(pages, physical.pool, Agents::default());
-    table.insert(entry, Backing::Virtual(physical.clone()));
+    table.insert(entry, Backing::Virtual(physical));
     Ok(())
 }
 
