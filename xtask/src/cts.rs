@@ -42,6 +42,18 @@ const UNBALANCED: &[&str] = &[
 /// memory. So the tests of threads go without it, as does the warm run.
 const LIFETIME_CHECK: &str = "ZE_ENABLE_HANDLE_LIFETIME";
 
+/// What a simulated driver or a stand-in can do without.
+const OPTIONAL_FEATURES: [&str; 3] = ["UNIRT_SIM_PEER", "UNIRT_SIM_EXTENSIONS", "UNIRT_SIM_HMM"];
+
+/// The lowest level at which a step runs unasked.
+pub fn level(rig: Rig, linkage: Linkage) -> Level {
+    match (rig, linkage) {
+        // With no cache hipRTC builds every program anew, and `hip-sim` has tried this linkage.
+        (Rig::HipRocm, Linkage::Static) => Level::Nightly,
+        _ => Level::Standard,
+    }
+}
+
 /// Runs the released suite, and leaves its reports in `cts` under the target folder.
 ///
 /// A simulated driver must also report no leak and no forbidden use, and so must Level Zero's
@@ -66,9 +78,9 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
         rig.apply(&mut suite)?;
         suite.args((level == Level::Nightly).then_some("--level=nightly"));
         suite.arg("--junit").arg(file(part, "xml")).arg("--json").arg(file(part, "json"));
+        let options = if let Linkage::Shared = linkage { "on" } else { "off" };
+        suite.envs(OPTIONAL_FEATURES.map(|variable| (variable, options)));
         if rig.is_simulated() {
-            let options = if let Linkage::Shared = linkage { "on" } else { "off" };
-            suite.env("UNIRT_SIM_PEER", options).env("UNIRT_SIM_EXTENSIONS", options);
             SimReport::request(&mut suite, &file(part, "driver.txt"))?;
         }
         if let (Rig::LevelZeroSim, Linkage::Static) = (rig, linkage) {
@@ -106,22 +118,38 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
             Ok(())
         })?;
     }
+    // A rig's devices are alike but for HIP's, and every wave on those is interpreted.
+    let is_brief = rig == Rig::HipRocm && level == Level::Standard;
+    let first_device = format!("--device={}:0", rig.adapter());
     run_part("", &|suite| {
+        suite.args(is_brief.then_some(&first_device));
         suite.args(has_threads_apart.then_some("--skip-tag=threads"));
         suite.args(cache.iter().flat_map(|cache| ["--cache".as_ref(), cache.as_os_str()]));
         Ok(())
     })?;
     let Some(cache) = cache else { return Ok(()) };
+    if is_brief {
+        run_part("-no-peers", &|suite| {
+            suite
+                .args(["--tag", "multi-device", "--cache"])
+                .arg(&cache)
+                .env("UNIRT_SIM_PEER", "off");
+            Ok(())
+        })?;
+    }
+    if rig == Rig::HipSim && level == Level::Standard {
+        // `hip-rocm` has this adapter's warm run.
+        return Ok(());
+    }
     // The loader keeps Vulkan from libsycl.
     let has_libsycl = rig.takes_kernels();
     run_part("-warm", &|suite| {
         suite.arg("--cache").arg(&cache).env_remove(LIFETIME_CHECK);
         if level == Level::Standard {
-            // A rig's devices are alike, and the cold run has had them all.
-            suite.arg(format!("--device={}:0", rig.adapter()));
+            suite.arg(&first_device);
         }
-        if !cache.exists() {
-            // Nothing was stored, so only what libsycl changes could come out differently.
+        if is_brief || !cache.exists() {
+            // Just what libsycl changes. With nothing stored, no more could come out differently.
             suite.args(["libsycl::", "launch_errors::", "command_buffer::", "usm_transfer::"]);
         }
         if has_libsycl { preload_libsycl(suite, &reports) } else { Ok(()) }
@@ -151,7 +179,8 @@ fn preload_libsycl(suite: &mut Command, folder: &Path) -> Result<()> {
     run(Command::new("cc").arg("-shared").arg(source).arg("-o").arg(folder.join("libsycl.so.9")))?;
     // `LD_PRELOAD` has no way to escape a space in a path.
     prepend_path(suite, "LD_LIBRARY_PATH", folder)?;
-    suite.env("LD_PRELOAD", "libsycl.so.9").env("UNIRT_PERSONALITY", "native");
+    prepend_path(suite, "LD_PRELOAD", "libsycl.so.9".as_ref())?;
+    suite.env("UNIRT_PERSONALITY", "native");
     Ok(())
 }
 

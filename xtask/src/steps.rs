@@ -47,7 +47,7 @@ static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
     for &rig in Rig::ALL.iter().filter(|rig| rig.runs_kernels()) {
         steps.extend([Linkage::Shared, Linkage::Static].map(|linkage| Step {
             name: format!("{CTS}-{rig}-{}", linkage.name()),
-            level: Standard,
+            level: cts::level(rig, linkage),
             run: Box::new(move |level| cts::test(rig, linkage, level)),
         }));
     }
@@ -209,7 +209,7 @@ mod tests {
         assert_eq!(selected(&["fmt"], Level::Standard), ["fmt"]);
         assert_eq!(
             selected(&["fmt"], Level::Nightly),
-            ["fmt", "slow", "mutations", "bench", "cross"]
+            ["fmt", "cts-hip-rocm-static", "slow", "mutations", "bench", "cross"]
         );
     }
 

@@ -36,7 +36,8 @@ pub fn tests() -> Vec<Trial> {
             another_build_of_unirt_has_entries_of_its_own,
         });
     }
-    for rig in Rig::with_kernels().filter(|&rig| rig != Rig::OpenClPocl) {
+    // PoCL has a cache of its own, and `hip-rocm` shows all that `hip-sim` would.
+    for rig in Rig::with_kernels().filter(|rig| ![Rig::OpenClPocl, Rig::HipSim].contains(rig)) {
         let names = ["device_globals", "kernel_bundles", "spec_constants", "sub_devices"];
         for name in names.into_iter().filter(|name| !sycl::UNSUPPORTED.contains(&(rig, name))) {
             let full_name = format!("cache::{rig}::{name}_passes_again_without_a_build");

@@ -18,7 +18,7 @@ pub fn tests() -> Vec<Trial> {
         a_binary_of_version_1_runs,
     });
     for (rig, target) in
-        [(Rig::NativeCpu, "host"), (Rig::HipSim, "gfx90a"), (Rig::CudaSim, "sm_90")]
+        [(Rig::NativeCpu, "host"), (Rig::HipRocm, "gfx942"), (Rig::CudaSim, "sm_90")]
     {
         tests.extend(tests! { format!("compile::{rig}"), (rig, target): the_binary_runs });
     }

@@ -24,6 +24,7 @@ mod claims;
 mod compile;
 mod dist;
 mod gpu_choice;
+mod hsa;
 mod installing;
 mod leak_checker;
 mod level_zero;
@@ -38,7 +39,6 @@ mod svm;
 mod sycl;
 mod vendors;
 mod vulkan;
-mod xe;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -53,7 +53,6 @@ fn main() -> Result<ExitCode> {
         sycl::tests()?,
         random_kernels::tests(),
         level_zero::tests()?,
-        xe::tests()?,
         installing::tests(),
         vendors::tests(),
         native_cpu::tests(),
@@ -65,6 +64,7 @@ fn main() -> Result<ExitCode> {
         gpu_choice::tests(),
         c_example::tests(),
         cache::tests(),
+        hsa::tests(),
         leak_checker::tests(),
         svm::tests(),
         vulkan::tests(),

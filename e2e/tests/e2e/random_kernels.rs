@@ -12,7 +12,7 @@ use crate::dist::Stack;
 use crate::outcome::Outcome;
 use crate::test;
 
-const RIGS: [Rig; 3] = [Rig::NativeCpu, Rig::CudaSim, Rig::HipSim];
+const RIGS: [Rig; 3] = [Rig::NativeCpu, Rig::CudaSim, Rig::HipRocm];
 const USUAL: Range<u64> = 0..3;
 const NIGHTLY: Range<u64> = 0..2000;
 const PER_PROGRAM: u64 = 50;

@@ -29,6 +29,8 @@ pub const UNSUPPORTED: &[(Rig, &str)] = &[
     // Nor can a GPU be split.
     (Rig::HipSim, "sub_devices"),
     (Rig::HipSim, "opencl_interop"),
+    (Rig::HipRocm, "sub_devices"),
+    (Rig::HipRocm, "opencl_interop"),
     (Rig::CudaSim, "sub_devices"),
     (Rig::CudaSim, "opencl_interop"),
     // Level Zero splits a device by its tiles, and not into equal parts of a chosen size.
@@ -50,8 +52,14 @@ pub const UNSUPPORTED: &[(Rig, &str)] = &[
     // Only the adapters for OpenCL and Level Zero have images.
     (Rig::NativeCpu, "images"),
     (Rig::HipSim, "images"),
+    (Rig::HipRocm, "images"),
     (Rig::CudaSim, "images"),
 ];
+
+/// The programs in which the simulated HIP driver can see what AMD's own runtime lets pass: leaks,
+/// missing waits and calls after exit. It runs the others only nightly.
+const FOR_HIP_SIM: &[&str] =
+    &["atomics", "held_queue", "many_threads", "multi_device", "static_objects", "virtual_memory"];
 
 pub fn tests() -> Result<Vec<Trial>> {
     let mut tests = Vec::new();
@@ -68,11 +76,13 @@ pub fn tests() -> Result<Vec<Trial>> {
                 if stack == Stack::Intel && (rig.adapter() != "opencl" || is_beyond) {
                     continue;
                 }
+                let is_nightly = stack == Stack::Intel
+                    || rig == Rig::HipSim && !FOR_HIP_SIM.contains(&name.as_str());
                 let name = name.clone();
                 let trial = test(format!("{group}::{rig}::{name}"), move |scratch| {
                     program_passes(stack, rig, &name, scratch)
                 });
-                tests.push(trial.with_ignored_flag(stack == Stack::Intel));
+                tests.push(trial.with_ignored_flag(is_nightly));
             }
         }
         tests.extend(tests! { format!("sycl::{rig}"), (rig):
@@ -81,7 +91,11 @@ pub fn tests() -> Result<Vec<Trial>> {
             binaries_round_trip_through_the_persistent_cache,
         });
     }
-    for rig in [Rig::NativeCpu, Rig::CudaSim, Rig::HipSim] {
+    for name in program_names()? {
+        let full_name = format!("sycl::{}::gfx1100::{name}", Rig::HipRocm);
+        tests.push(test(full_name, move |scratch| program_passes_on_gfx1100(&name, scratch)));
+    }
+    for rig in [Rig::NativeCpu, Rig::CudaSim, Rig::HipRocm] {
         tests.extend(tests! { format!("sycl::{rig}"), (rig):
             endless_recursion_is_an_error,
         });
@@ -108,8 +122,18 @@ pub fn program(name: &str) -> Result<PathBuf> {
 }
 
 fn program_passes(stack: Stack, rig: Rig, name: &str, scratch: &Path) -> Result<()> {
-    let (mut command, report) =
-        (stack.command(rig, &program(name)?, scratch)?, scratch.join("report"));
+    check_program(stack.command(rig, &program(name)?, scratch)?, rig, name, scratch)
+}
+
+/// A program takes the first device, which is otherwise the gfx942. The two are no peers here.
+fn program_passes_on_gfx1100(name: &str, scratch: &Path) -> Result<()> {
+    let mut command = Stack::Unirt.command(Rig::HipRocm, &program(name)?, scratch)?;
+    command.env("UNIRT_SIM_GPUS", "gfx1100,gfx942").env("UNIRT_SIM_PEER", "off");
+    check_program(command, Rig::HipRocm, name, scratch)
+}
+
+fn check_program(mut command: Command, rig: Rig, name: &str, scratch: &Path) -> Result<()> {
+    let report = scratch.join("report");
     SimReport::request(&mut command, &report)?;
     if name == "many_threads" {
         // This check of Level Zero's layer keeps its records with no lock.
