@@ -39,6 +39,7 @@ mod svm;
 mod sycl;
 mod vendors;
 mod vulkan;
+mod xe;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -53,6 +54,7 @@ fn main() -> Result<ExitCode> {
         sycl::tests()?,
         random_kernels::tests(),
         level_zero::tests()?,
+        xe::tests()?,
         installing::tests(),
         vendors::tests(),
         native_cpu::tests(),

@@ -6,6 +6,8 @@ mod command;
 mod compute;
 mod mi;
 mod registers;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -26,6 +28,15 @@ pub enum Stop {
 }
 
 type Result<T = ()> = std::result::Result<T, Stop>;
+
+impl Stop {
+    fn during(self, command: &Command) -> Self {
+        match self {
+            Self::Fault(why) => Self::Fault(format!("{why}, in {:08x?}", command.dwords)),
+            Self::Cancelled => Self::Cancelled,
+        }
+    }
+}
 
 impl From<PageFault> for Stop {
     fn from(PageFault(address): PageFault) -> Self {
@@ -70,7 +81,7 @@ impl Streamer {
             self.check_cancelled()?;
             let command = Command::fetch(&self.vm, address)?;
             self.next = Some(address + command.size());
-            self.execute(&command)?;
+            self.execute(&command).map_err(|stop| stop.during(&command))?;
         }
         for fence in &batch.fences {
             self.vm.store(fence.address, Width::Qword, fence.value)?;

@@ -1,0 +1,88 @@
+//! SYCL programs on Intel's GPU driver over the stand-in for `xe`, where no kernel runs.
+//!
+//! A program gets as far as the first result that it checks. Intel's own adapter is the control,
+//! which shows where that is.
+
+use std::path::Path;
+
+use anyhow::Result;
+use libtest_mimic::Trial;
+use unirt_kits::{IntelGpus, Rig};
+
+use crate::dist::{self, Stack, isolated};
+use crate::outcome::Outcome;
+use crate::{sycl, test};
+
+const RIG: Rig = Rig::LevelZeroIntel;
+
+/// How the stand-in starts a report of a page fault or of an unknown command.
+const ENGINE_FAULT: &str = "unirt-xe:";
+
+/// It is about our translator, and overflows the stack of Intel's compiler.
+const LEFT_OUT: &str = "unusual_code";
+
+/// The programs that are killed under Intel's adapter too.
+const DRIVERS_FAULTS: &[(IntelGpus, &str)] = &[
+    // The compiler refuses a module in which any kernel has over 2 KiB of arguments.
+    (IntelGpus::B580, "device_limits"),
+    (IntelGpus::Max1550, "device_limits"),
+    // To wait for a timed event of another card, an engine reads memory that it has not mapped.
+    (IntelGpus::B580, "multi_device"),
+    // The program divides by a sub-group's size, which a kernel should have written.
+    (IntelGpus::B580, "sub_groups"),
+    (IntelGpus::Max1550, "sub_groups"),
+];
+
+/// The programs that stop sooner under Intel's adapter, and the check that they reach under ours.
+const BEYOND_THE_CONTROL: &[(&str, &str)] = &[("memory_pools", "host[round] ==")];
+
+pub fn tests() -> Result<Vec<Trial>> {
+    let mut tests = Vec::from(tests! { "xe", ():
+        the_suite_fails_unless_it_is_told_that_kernels_do_not_run,
+    });
+    for gpus in [IntelGpus::B580, IntelGpus::Max1550] {
+        for name in sycl::program_names()?.into_iter().filter(|name| name != LEFT_OUT) {
+            let full_name = format!("xe::{}::{name}", gpus.name());
+            tests.push(test(full_name, move |scratch| ends_as_on_intels(gpus, &name, scratch)));
+        }
+    }
+    Ok(tests)
+}
+
+fn ends_as_on_intels(gpus: IntelGpus, name: &str, scratch: &Path) -> Result<()> {
+    let program = sycl::program(name)?;
+    let run = |stack: Stack| Outcome::of(gpus.choose(&mut stack.command(RIG, &program, scratch)?));
+    let ours = run(Stack::Unirt)?;
+    if DRIVERS_FAULTS.contains(&(gpus, name)) {
+        let control = run(Stack::Intel)?.status;
+        ours.expect(control.code().is_none(), "Intel's adapter to be killed")?;
+        // Ours may drop a wait for an event that has completed, and so get past the fault.
+        return if ours.status == control { Ok(()) } else { ours.exits_with(1) };
+    }
+    ours.expect(!ours.stderr.contains(ENGINE_FAULT), "no fault of an engine")?;
+    ours.expect(matches!(ours.status.code(), Some(0 | 1 | 77)), "no crash")?;
+    if ours.status.success() {
+        return ours.passes(name);
+    }
+    if let Some((_, check)) = BEYOND_THE_CONTROL.iter().find(|(other, _)| *other == name) {
+        return ours.says(check);
+    }
+    let control = run(Stack::Intel)?;
+    let expected = verdicts(&control);
+    let is_alike = !expected.is_empty() && verdicts(&ours) == expected;
+    ours.expect(is_alike, format_args!("{expected:?}, as under Intel's adapter"))
+}
+
+/// The lines that say which checks failed, or which feature is missing.
+fn verdicts(outcome: &Outcome) -> Vec<&str> {
+    let is_verdict = |line: &&str| line.starts_with("FAIL") || line.starts_with("skip");
+    outcome.stdout.lines().filter(is_verdict).collect()
+}
+
+fn the_suite_fails_unless_it_is_told_that_kernels_do_not_run(scratch: &Path) -> Result<()> {
+    let mut suite = isolated(dist::folder()?.join("bin/unirt-cts"), scratch);
+    RIG.apply(suite.args(["--device=level-zero:0", "launch::passes_scalars_of_each_width"]))?;
+    Outcome::of(&mut suite)?.says("0 passed, 1 failed, 0 skipped\n")?;
+    let told = Outcome::of_success(suite.arg("--allow-unchecked"))?;
+    told.says("0 passed, 0 failed, 0 skipped, 1 unchecked\n")
+}
