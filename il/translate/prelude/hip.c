@@ -23,7 +23,37 @@ INLINE u1 $0(ptr at) { return __builtin_amdgcn_is_private(at); }
 INLINE f32 $0(f16 x) { return __builtin_bit_cast(_Float16, x); }
 
 //: convert_f16_f32
-INLINE f16 $0(f32 x) { return __builtin_bit_cast(f16, (_Float16)x); }
+// The compiler narrows a product with `v_fma_mixlo_f16`, adding +0, which loses the sign of -0.
+INLINE f16 $0(f32 x) { return __builtin_bit_cast(f16, (_Float16)x) | (bits_f32(x) >> 16 & 0x8000); }
+
+//: HALVES
+// This becomes one instruction for halves, which the sign above would prevent.
+#define $0(a, symbol, b) \
+  __builtin_bit_cast(f16, (_Float16)(convert_f32_f16(a) symbol convert_f32_f16(b)))
+
+//: op_fadd_f16
+INLINE f16 $0(f16 a, f16 b) { return HALVES(a, +, b); }
+
+//: op_fsub_f16
+INLINE f16 $0(f16 a, f16 b) { return HALVES(a, -, b); }
+
+//: op_fmul_f16
+INLINE f16 $0(f16 a, f16 b) { return HALVES(a, *, b); }
+
+//: expm1 log1p | f32 f64
+// AMD's library gives +0 for -0.
+INLINE $T $0($T x) { return copysign_$T($N$f(x), x); }
+
+//: tgamma | f64
+// AMD's library gives +0 for every result that underflows.
+INLINE $T $0($T x) {
+  $T value = $N$f(x);
+  return value == 0 && is_odd_$T(floor_$T(x)) ? -($T)0 : value;
+}
+
+//: tgamma | f32
+// For negative floats it misses OpenCL's 16 ulps, and gives 0 where the result is subnormal.
+INLINE $T $0($T x) { return x < 0 ? tgamma_f64(x) : $N$f(x); }
 
 //: warp_active
 INLINE mask $0() { return __ballot(1); }
