@@ -12,10 +12,13 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use libloading::Library;
 use unirt_kits::{Kit, Rig, cache_folder};
 use ur_api::*;
+
+/// Set in the process that [`on_rocm`] starts.
+const ON_ROCM: &str = "DIFFERENTIAL_ON_ROCM";
 
 /// Calls an entry point of an [`Adapter`].
 macro_rules! call {
@@ -35,6 +38,10 @@ pub enum Target {
     Pocl,
     /// The translator's source for a GPU of this architecture, simulated with no adapter.
     Gpu(&'static str),
+    /// AMD's hipRTC and HIP runtime, with the machine code for an MI300 run by an interpreter.
+    Gfx942,
+    /// The same for a W7900.
+    Gfx1100,
 }
 
 #[derive(Clone, Copy)]
@@ -60,25 +67,57 @@ impl Target {
     pub const OURS: [Self; 4] =
         [Self::NativeCpu, Self::Gpu("sm_90"), Self::Gpu("gfx90a"), Self::Gpu("gfx1100")];
 
+    /// Those that use the translator and AMD's own compiler. They need [`on_rocm`].
+    pub const ROCM: [Self; 2] = [Self::Gfx942, Self::Gfx1100];
+
     pub(crate) fn device(self) -> Result<&'static Device> {
         static ENVIRONMENT: LazyLock<Result<()>> = LazyLock::new(prepare_environment);
-        static DEVICES: [OnceLock<Result<Device>>; 3] = [const { OnceLock::new() }; 3];
+        static DEVICES: [OnceLock<Result<Device>>; 5] = [const { OnceLock::new() }; 5];
         ENVIRONMENT.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-        let (slot, entry, platform) = match self {
-            Self::NativeCpu => (&DEVICES[0], &unirt_native_cpu::ADAPTER, "unirt"),
-            Self::Intel => (&DEVICES[1], &unirt_opencl::ADAPTER, "Intel"),
-            Self::Pocl => (&DEVICES[2], &unirt_opencl::ADAPTER, "Portable"),
+        let (slot, entry, platform, number) = match self {
+            Self::NativeCpu => (&DEVICES[0], &unirt_native_cpu::ADAPTER, "unirt", 0),
+            Self::Intel => (&DEVICES[1], &unirt_opencl::ADAPTER, "Intel", 0),
+            Self::Pocl => (&DEVICES[2], &unirt_opencl::ADAPTER, "Portable", 0),
+            Self::Gfx942 => (&DEVICES[3], &unirt_hip::ADAPTER, "unirt", 0),
+            Self::Gfx1100 => (&DEVICES[4], &unirt_hip::ADAPTER, "unirt", 1),
             Self::Gpu(arch) => bail!("{arch} has no adapter here"),
         };
-        let device = slot.get_or_init(|| Adapter::new(entry)?.open(platform));
+        let device = slot.get_or_init(|| Adapter::new(entry)?.open(platform, number));
         device.as_ref().map_err(|error| anyhow!("{self:?}: {error:#}"))
     }
 }
 
-/// Shows both OpenCL drivers and no other, and keeps what they compile out of the user's caches.
+/// Runs the test of this name again, in a process that has [`Target::ROCM`] and no PoCL. The two
+/// would share one LLVM library, and both register its options.
+pub fn on_rocm(name: &str, test: impl FnOnce() -> Result<()>) -> Result<()> {
+    if is_on_rocm() {
+        return test();
+    }
+    let mut command = Command::new(env::current_exe()?);
+    Rig::HipRocm.apply(command.env(ON_ROCM, "1"))?;
+    run_test(name, &mut command)
+}
+
+/// Has `command`, which starts this program, run one test.
+pub fn run_test(name: &str, command: &mut Command) -> Result<()> {
+    let done = command.args(["--exact", "--include-ignored", name]).output()?;
+    let [out, errors] = [&done.stdout, &done.stderr].map(|text| String::from_utf8_lossy(text));
+    ensure!(done.status.success() && out.contains(" 1 passed"), "{out}{errors}");
+    Ok(())
+}
+
+fn is_on_rocm() -> bool {
+    env::var_os(ON_ROCM).is_some()
+}
+
+/// Shows our OpenCL drivers and no other, and keeps what they compile out of the user's caches.
 fn prepare_environment() -> Result<()> {
     let mut shown = Command::new("true");
-    Rig::apply_all(&mut shown)?;
+    match is_on_rocm() {
+        true => Rig::OpenClIntel.apply(&mut shown)?,
+        false => Rig::apply_all(&mut shown)?,
+    }
+    shown.env_remove("UNIRT_ADAPTERS");
     shown.env("POCL_CACHE_DIR", cache_folder()?.join("rigs/pocl-cache"));
     shown.env("POCL_KERNEL_CACHE", "0").env("UNIRT_CACHE_SIZE", "0");
     // This process has long since read its library path, and its children have no use for that one.
@@ -92,10 +131,13 @@ fn prepare_environment() -> Result<()> {
         }
     }
     let loader = Kit::Basics.install()?.join("lib/libOpenCL.so.1");
-    let pocl = Kit::Pocl.install()?.join("lib/libpocl.so.2");
-    // PoCL goes first, since it needs its own C++ library, which is newer than the machine's. The
-    // adapter finds the loader by name once it is open.
-    for library in [pocl, loader] {
+    let driver = match is_on_rocm() {
+        true => Kit::Hip.install()?.join("lib/libamdhip64.so.6"),
+        false => Kit::Pocl.install()?.join("lib/libpocl.so.2"),
+    };
+    // The driver goes first, since it needs its own C++ library, which is newer than the machine's.
+    // The adapter finds the loader by name once it is open.
+    for library in [driver, loader] {
         // SAFETY: both are pinned, and are never closed.
         mem::forget(unsafe { Library::new(library) }?);
     }
@@ -112,10 +154,10 @@ impl Adapter {
         Ok(adapter)
     }
 
-    /// The first device of the platform whose name starts so.
-    fn open(self, platform: &str) -> Result<Device> {
+    /// The first or second device of the platform whose name starts so.
+    fn open(self, platform: &str, number: usize) -> Result<Device> {
         let (mut platforms, mut count) = ([PlatformHandle::NULL; 2], 0);
-        let (mut handle, mut context) = (DeviceHandle::NULL, ContextHandle::NULL);
+        let (mut devices, mut context) = ([DeviceHandle::NULL; 2], ContextHandle::NULL);
         // SAFETY: the handles are the adapter's, and each place has the room that is stated.
         unsafe {
             call!(
@@ -130,10 +172,11 @@ impl Adapter {
                     .is_ok_and(|()| name.starts_with(platform.as_bytes()))
             });
             let wanted = wanted.context("the driver did not start")?;
-            call!(self, Device.urDeviceGet(wanted, DeviceType::ALL, 1, &mut handle, null_mut()))?;
-            call!(self, Context.urContextCreate(1, &handle, null(), &mut context))?;
+            let room = devices.as_mut_ptr();
+            call!(self, Device.urDeviceGet(wanted, DeviceType::ALL, 2, room, null_mut()))?;
+            call!(self, Context.urContextCreate(1, &devices[number], null(), &mut context))?;
         }
-        Ok(Device { adapter: self, handle, context })
+        Ok(Device { adapter: self, handle: devices[number], context })
     }
 
     /// Turns what `function` returned into an error with the adapter's sentence.

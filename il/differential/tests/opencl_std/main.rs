@@ -9,7 +9,9 @@ use std::{env, process::Command};
 use anyhow::{Result, ensure};
 use cases::{Case, cases};
 use number::Number::{self, *};
-use unirt_differential::{Argument, Bytes, Launch, Optimization, Target, compile};
+use unirt_differential::{
+    Argument, Bytes, Launch, Optimization, Target, compile, on_rocm, run_test,
+};
 
 /// The size of a work-group. It is odd, so that both a vectorised loop and its remainder run.
 const GROUP: usize = 75;
@@ -83,7 +85,13 @@ fn size(ty: Number) -> usize {
 }
 
 fn compare(ty: Number, random: usize, targets: &[Target]) -> Result<()> {
-    let (cases, inputs) = (cases(ty), inputs(ty, random));
+    let (mut cases, inputs) = (cases(ty), inputs(ty, random));
+    if targets.iter().all(|target| Target::ROCM.contains(target)) {
+        // OpenCL sets no bound for lgamma, and AMD's has none near its negative roots.
+        for case in cases.iter_mut().filter(|case| case.expression.starts_with("lgamma")) {
+            case.expression = case.expression.replace("(x", "(fabs(x)");
+        }
+    }
     let intels = run(ty, &cases, &inputs, Target::Intel)?;
     targets.iter().try_for_each(|&target| {
         let ours = run(ty, &cases, &inputs, target)?;
@@ -152,15 +160,33 @@ fn floating_point_functions_agree_at_many_random_values() -> Result<()> {
 }
 
 #[test]
+fn functions_of_halves_agree_on_a_gfx942() -> Result<()> {
+    on_rocm("functions_of_halves_agree_on_a_gfx942", || compare(Float(16), 1000, &[Target::Gfx942]))
+}
+
+#[test]
+#[ignore = "slow"]
+fn floating_point_functions_agree_in_amds_machine_code() -> Result<()> {
+    on_rocm("floating_point_functions_agree_in_amds_machine_code", || {
+        FLOATS.into_iter().try_for_each(|ty| compare(ty, 4000, &Target::ROCM))
+    })
+}
+
+#[test]
+#[ignore = "slow"]
+fn functions_of_integers_agree_in_amds_machine_code() -> Result<()> {
+    on_rocm("functions_of_integers_agree_in_amds_machine_code", || {
+        integers().try_for_each(|ty| compare(ty, 4000, &Target::ROCM))
+    })
+}
+
+#[test]
 fn no_edge_value_meets_undefined_behaviour() -> Result<()> {
     const CC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/opencl_std/sanitize.sh");
     // The compiler is chosen once for a process, so the test starts another.
     if env::var("CC").as_deref() != Ok(CC) {
         let name = "no_edge_value_meets_undefined_behaviour";
-        let done = Command::new(env::current_exe()?).arg(name).env("CC", CC).output()?;
-        let [out, errors] = [&done.stdout, &done.stderr].map(|text| String::from_utf8_lossy(text));
-        ensure!(done.status.success() && out.contains(" 1 passed"), "{out}{errors}");
-        return Ok(());
+        return run_test(name, Command::new(env::current_exe()?).env("CC", CC));
     }
     for ty in integers().chain(FLOATS) {
         run(ty, &cases(ty), &inputs(ty, 1000), Target::NativeCpu)?;

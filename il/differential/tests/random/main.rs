@@ -13,22 +13,23 @@ mod statements;
 use std::{collections::BTreeSet, env, ops::Range};
 
 use anyhow::{Context, Result, bail, ensure};
-use unirt_differential::{Bytes, Optimization, Target, compile};
+use unirt_differential::{Bytes, Optimization, Target, compile, on_rocm};
 
 use crate::kernel::{Kernel, PRELUDE};
 
 const USUAL: Range<u64> = 0..8;
 const NIGHTLY: Range<u64> = 8..136;
+const ON_ROCM: Range<u64> = 0..32;
 const PER_MODULE: usize = 8;
 
 #[test]
 fn unoptimised_kernels_give_the_same_results() -> Result<()> {
-    compare(chosen_seeds()?, Optimization::O0, &[Target::NativeCpu])
+    compare(chosen_seeds(USUAL)?, Optimization::O0, &[Target::NativeCpu])
 }
 
 #[test]
 fn optimised_kernels_give_the_same_results() -> Result<()> {
-    compare(chosen_seeds()?, Optimization::O2, &Target::OURS[..3])
+    compare(chosen_seeds(USUAL)?, Optimization::O2, &Target::OURS[..3])
 }
 
 #[test]
@@ -38,8 +39,17 @@ fn many_more_kernels_give_the_same_results() -> Result<()> {
     compare(NIGHTLY, plain, &Target::OURS).and(compare(NIGHTLY, optimised, &Target::OURS))
 }
 
-fn chosen_seeds() -> Result<Range<u64>> {
-    let Ok(text) = env::var("UNIRT_TEST_SEEDS") else { return Ok(USUAL) };
+#[test]
+#[ignore = "nightly"]
+fn kernels_give_the_same_results_in_amds_machine_code() -> Result<()> {
+    on_rocm("kernels_give_the_same_results_in_amds_machine_code", || {
+        compare(chosen_seeds(ON_ROCM)?, Optimization::O0, &Target::ROCM)?;
+        compare(chosen_seeds(ON_ROCM)?, Optimization::O2, &Target::ROCM)
+    })
+}
+
+fn chosen_seeds(usual: Range<u64>) -> Result<Range<u64>> {
+    let Ok(text) = env::var("UNIRT_TEST_SEEDS") else { return Ok(usual) };
     let (first, end) = text.split_once("..").context("UNIRT_TEST_SEEDS is not FIRST..END")?;
     Ok(first.parse()?..end.parse()?)
 }
@@ -90,7 +100,7 @@ fn compare(seeds: Range<u64>, optimization: Optimization, targets: &[Target]) ->
         let first = || format!("in the module that starts with {}", kernels[0].launch.kernel);
         let module = Module::new(kernels, optimization).with_context(first)?;
         for (kernel, target) in module.differing(targets, Target::Intel).with_context(first)? {
-            if differs(kernel, optimization, [target, Target::Pocl])? {
+            if differs(kernel, optimization, [target, second_opinion(target)])? {
                 let Kernel { code, launch } = reduce(kernel.clone(), optimization, target);
                 let range = [launch.global, launch.local, launch.offset];
                 bail!(
@@ -100,9 +110,14 @@ fn compare(seeds: Range<u64>, optimization: Optimization, targets: &[Target]) ->
             overruled.insert(&kernel.launch.kernel);
         }
     }
-    println!("at {optimization:?}, PoCL sides with the translator on {overruled:?}");
+    println!("at {optimization:?}, the second opinion sides with the translator on {overruled:?}");
     ensure!(overruled.len() <= kernels.len().div_ceil(10), "Intel's driver is overruled too often");
     Ok(())
+}
+
+/// PoCL cannot share a process with ROCm. The other tests compare the native CPU with it.
+fn second_opinion(target: Target) -> Target {
+    if Target::ROCM.contains(&target) { Target::NativeCpu } else { Target::Pocl }
 }
 
 fn reduce(mut kernel: Kernel, optimization: Optimization, target: Target) -> Kernel {
