@@ -97,6 +97,7 @@ impl Column {
             _ if others.any(|(_, verdict)| verdict.contains("fail")) => "Fails",
             Some("passed") => "Yes",
             Some("unsupported") => "No",
+            Some("unchecked") => "Not checked",
             _ => "Not run",
         }
     }
@@ -187,12 +188,22 @@ mod tests {
             ("a::one", "passed"),
             ("a::two", "unsupported"),
             ("a::three", "skipped"),
+            ("a::four", "unchecked"),
             ("ab::one", "passed"),
             ("ab::two", "known-failure"),
         ];
         let verdicts = verdicts.map(|(test, verdict)| (test.into(), verdict.into())).into();
         let column = Column { adapter: String::new(), driver: String::new(), verdicts };
-        let cells = ["a::one", "a::two", "a::three", "a::new", "ab::one"].map(|it| column.cell(it));
-        assert_eq!(cells, ["Yes", "No", "Not run", "Not run", "Fails"]);
+        let cells = ["a::one", "a::two", "a::three", "a::four", "a::new", "ab::one"];
+        let cells = cells.map(|it| column.cell(it));
+        assert_eq!(cells, ["Yes", "No", "Not run", "Not checked", "Not run", "Fails"]);
+    }
+
+    #[test]
+    fn a_report_of_the_first_release_still_opens() {
+        let report = workspace::root().join("cts/tests/stored/report-0.1.0.json");
+        let column = Column::of_report(&report).unwrap();
+        assert_eq!(column.cell("host_task::runs_once_without_an_event"), "Yes");
+        assert_eq!(column.cell("device::splits_into_equal_parts"), "No");
     }
 }

@@ -102,3 +102,11 @@ fn a_file_of_another_format_is_refused() {
     fixture.run("--expectations missing.txt").is_refused("cannot read missing.txt");
     fixture.run("--expectations /dev/zero").is_refused("has over");
 }
+
+#[test]
+fn a_file_that_the_first_release_read_still_opens() {
+    let fixture = Fixture::new();
+    fs::write(fixture.path("known.txt"), include_str!("../stored/expectations-0.1.0.txt")).unwrap();
+    let output = fixture.command("--expectations known.txt --list").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
