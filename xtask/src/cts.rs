@@ -7,7 +7,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use unirt_kits::{Rig, SimReport, check_vulkan_layer, prepend_path, run, without_balance};
+use unirt_kits::{
+    IntelGpus, Rig, SimReport, check_engines, check_vulkan_layer, prepend_path, run,
+    without_balance,
+};
 
 use crate::steps::Level;
 use crate::{dist, workspace};
@@ -54,6 +57,14 @@ pub fn level(rig: Rig, linkage: Linkage) -> Level {
     }
 }
 
+/// The GPUs of `level-zero-intel` in a step.
+fn intel_gpus(linkage: Linkage) -> IntelGpus {
+    match linkage {
+        Linkage::Shared => IntelGpus::B580,
+        Linkage::Static => IntelGpus::Max1550,
+    }
+}
+
 /// Runs the released suite, and leaves its reports in `cts` under the target folder.
 ///
 /// A simulated driver must also report no leak and no forbidden use, and so must Level Zero's
@@ -87,11 +98,15 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
             // The shared step has this adapter alone. Here every worker starts another beside it.
             suite.env("UNIRT_ADAPTERS", "level-zero,native-cpu");
         }
+        if rig == Rig::LevelZeroIntel {
+            intel_gpus(linkage).choose(&mut suite).arg("--allow-unchecked");
+        }
         anyhow::Ok(suite)
     };
     let check = |part| {
         match rig {
             Rig::LevelZeroSim => drop(without_balance(&printed(&file(part, "json"), UNBALANCED)?)?),
+            Rig::LevelZeroIntel => check_engines(&printed(&file(part, "json"), &[])?)?,
             Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file(part, "json"), &[])?)?,
             _ => {}
         }
@@ -111,24 +126,26 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     if let Some(cache) = cache.as_ref().filter(|cache| cache.exists()) {
         fs::remove_dir_all(cache)?;
     }
+    let is_standard = level == Level::Standard;
+    let first_device = format!("--device={}:0", rig.adapter());
+    // Level Zero's devices are alike, and every wave on those of `hip-rocm` is interpreted.
+    let has_one_device = is_standard && (rig == Rig::HipRocm || rig.adapter() == "level-zero");
     let has_threads_apart = rig == Rig::LevelZeroSim;
     if has_threads_apart {
         run_part("-threads", &|suite| {
+            suite.args(has_one_device.then_some(&first_device));
             suite.args(["--tag", "threads"]).env_remove(LIFETIME_CHECK);
             Ok(())
         })?;
     }
-    // A rig's devices are alike but for HIP's, and every wave on those is interpreted.
-    let is_brief = rig == Rig::HipRocm && level == Level::Standard;
-    let first_device = format!("--device={}:0", rig.adapter());
     run_part("", &|suite| {
-        suite.args(is_brief.then_some(&first_device));
+        suite.args(has_one_device.then_some(&first_device));
         suite.args(has_threads_apart.then_some("--skip-tag=threads"));
         suite.args(cache.iter().flat_map(|cache| ["--cache".as_ref(), cache.as_os_str()]));
         Ok(())
     })?;
     let Some(cache) = cache else { return Ok(()) };
-    if is_brief {
+    if rig == Rig::HipRocm && is_standard {
         run_part("-no-peers", &|suite| {
             suite
                 .args(["--tag", "multi-device", "--cache"])
@@ -137,7 +154,7 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
             Ok(())
         })?;
     }
-    if rig == Rig::HipSim && level == Level::Standard {
+    if rig == Rig::HipSim && is_standard {
         // `hip-rocm` has this adapter's warm run.
         return Ok(());
     }
@@ -145,9 +162,8 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
     let has_libsycl = rig.takes_kernels();
     run_part("-warm", &|suite| {
         suite.arg("--cache").arg(&cache).env_remove(LIFETIME_CHECK);
-        if level == Level::Standard {
-            suite.arg(&first_device);
-        }
+        suite.args(is_standard.then_some(&first_device));
+        let is_brief = is_standard && matches!(rig, Rig::HipRocm | Rig::LevelZeroIntel);
         if is_brief || !cache.exists() {
             // Just what libsycl changes. With nothing stored, no more could come out differently.
             suite.args(["libsycl::", "launch_errors::", "command_buffer::", "usm_transfer::"]);

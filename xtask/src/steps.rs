@@ -44,7 +44,7 @@ static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
         Step::new("loom", Standard, loom),
         Step::new("e2e", Standard, || test(&["--test", "e2e"])),
     ];
-    for &rig in Rig::ALL.iter().filter(|rig| rig.runs_kernels()) {
+    for rig in Rig::with_commands() {
         steps.extend([Linkage::Shared, Linkage::Static].map(|linkage| Step {
             name: format!("{CTS}-{rig}-{}", linkage.name()),
             level: cts::level(rig, linkage),
@@ -216,7 +216,7 @@ mod tests {
     #[test]
     fn cts_names_a_shared_and_a_static_step_for_each_rig() {
         let steps = selected(&["cts"], Level::Standard);
-        assert_eq!(steps.len(), 2 * (Rig::ALL.len() - 2));
+        assert_eq!(steps.len(), 2 * Rig::with_commands().count());
         assert_eq!(steps[..2], ["cts-opencl-intel-shared", "cts-opencl-intel-static"]);
     }
 }

@@ -7,16 +7,13 @@ use std::path::Path;
 
 use anyhow::Result;
 use libtest_mimic::Trial;
-use unirt_kits::{IntelGpus, Rig};
+use unirt_kits::{IntelGpus, Rig, check_engines};
 
 use crate::dist::{self, Stack, isolated};
 use crate::outcome::Outcome;
 use crate::{sycl, test};
 
 const RIG: Rig = Rig::LevelZeroIntel;
-
-/// How the stand-in starts a report of a page fault or of an unknown command.
-const ENGINE_FAULT: &str = "unirt-xe:";
 
 /// It is about our translator, and overflows the stack of Intel's compiler.
 const LEFT_OUT: &str = "unusual_code";
@@ -59,7 +56,7 @@ fn ends_as_on_intels(gpus: IntelGpus, name: &str, scratch: &Path) -> Result<()> 
         // Ours may drop a wait for an event that has completed, and so get past the fault.
         return if ours.status == control { Ok(()) } else { ours.exits_with(1) };
     }
-    ours.expect(!ours.stderr.contains(ENGINE_FAULT), "no fault of an engine")?;
+    check_engines(&ours.stderr)?;
     ours.expect(matches!(ours.status.code(), Some(0 | 1 | 77)), "no crash")?;
     if ours.status.success() {
         return ours.passes(name);

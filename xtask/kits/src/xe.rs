@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::{Kit, Rig, cache_folder, level_zero, prepend_path, sim};
 
@@ -63,4 +63,13 @@ pub(crate) fn show(command: &mut Command) -> Result<()> {
     fs::create_dir_all(&cache)?;
     command.env("NEO_CACHE_DIR", cache).env("NEO_CACHE_PERSISTENT", "1");
     Ok(())
+}
+
+/// Fails if the stand-in has printed a page fault or an unknown command. A program that does not
+/// wait for that engine gets no error.
+pub fn check_engines(printed: &str) -> Result<()> {
+    match printed.lines().find(|line| line.contains("unirt-xe:")) {
+        Some(fault) => bail!("{fault}"),
+        None => Ok(()),
+    }
 }
