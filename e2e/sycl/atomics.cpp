@@ -114,6 +114,23 @@ int main() {
     CHECK(found == 5 + items);
     sycl::free(totals, q);
   }
+
+  Totals *totals = sycl::malloc_device<Totals>(1, q);
+  check(q, totals, [&] {
+    q.submit([&](sycl::handler &h) {
+      sycl::local_accessor<Totals> local(1, h);
+      h.parallel_for<class in_local_memory>(sycl::nd_range<1>(items / 2, items / 2), [=](sycl::nd_item<1> it) {
+        const int i = it.get_local_id(0);
+        if (i == 0) local[0] = *totals;
+        sycl::group_barrier(it.get_group());
+        contribute<memory_scope::work_group>(local[0], i);
+        contribute<memory_scope::system>(local[0], i + items / 2);
+        sycl::group_barrier(it.get_group());
+        if (i == 0) *totals = local[0];
+      });
+    });
+  });
+  sycl::free(totals, q);
   sycl::free(stored, q);
   sycl::free(count, q);
   std::puts("ok atomics");

@@ -16,6 +16,7 @@ macro_rules! tests {
     };
 }
 
+mod amd_atomics;
 mod broken_drivers;
 mod builds;
 mod c_example;
@@ -56,7 +57,8 @@ fn main() -> Result<ExitCode> {
         level_zero::tests()?,
         xe::tests()?,
         installing::tests(),
-        vendors::tests(),
+        vendors::tests()?,
+        amd_atomics::tests(),
         native_cpu::tests(),
         builds::tests(),
         claims::tests(),

@@ -1,4 +1,4 @@
-//! The real HIP runtime, hipRTC and NVRTC, as far as they go with no GPU.
+//! The translator's output under each release of hipRTC and NVRTC, and HIP with no GPU at all.
 
 #[allow(dead_code, reason = "the rest is for damaging modules")]
 #[path = "../../../il/tests/il/random.rs"]
@@ -13,15 +13,24 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, anyhow, ensure};
 use libtest_mimic::Trial;
 use unirt_il::{Code, Param};
-use unirt_kits::{Embedded, Kit, modules_in, wheel_modules};
+use unirt_kits::{Embedded, Kit, Rig, modules_in, use_rocm_7, wheel_modules};
 
 use self::random::Random;
-use crate::dist::{isolated, unirt};
+use crate::dist::{Stack, isolated, unirt};
 use crate::outcome::Outcome;
 use crate::{checkout, sycl, test};
 
-/// MI250, MI300, W7900 and H100.
-const TARGETS: [&str; 4] = ["gfx90a", "gfx942", "gfx1100", "sm_90"];
+/// Each architecture with its compiler, and whether that is nightly. The rig `hip-rocm` also builds
+/// everything for gfx942 and gfx1100 under ROCm 6.
+const TARGETS: [(&str, Toolkits, bool); 7] = [
+    ("gfx90a", Toolkits::Rocm7, false),
+    ("sm_90", Toolkits::Usual, false),
+    ("gfx90a", Toolkits::Usual, true),
+    ("gfx942", Toolkits::Usual, true),
+    ("gfx1100", Toolkits::Usual, true),
+    ("gfx1201", Toolkits::Rocm7, true),
+    ("sm_52", Toolkits::Cuda12Too, true),
+];
 
 const BFLOAT16: &[u8] = b"__devicelib_ConvertFToBF16INTEL";
 
@@ -29,38 +38,69 @@ const BFLOAT16: &[u8] = b"__devicelib_ConvertFToBF16INTEL";
 const SAMPLE_PARTS: u64 = 10;
 const MODULES_IN_A_PART: usize = 30;
 
-pub fn tests() -> Vec<Trial> {
+pub fn tests() -> Result<Vec<Trial>> {
     let mut tests = Vec::new();
-    for target in TARGETS {
-        tests.extend(tests! { format!("vendors::{target}"), (target):
+    for (target, toolkits, is_nightly) in TARGETS {
+        let group = format!("vendors::{toolkits:?}::{target}").to_lowercase();
+        let whole = tests! { group, (toolkits, target):
             the_sycl_programs_compile,
             the_suites_kernels_compile,
-        });
+        };
+        tests.extend(whole.map(|test| test.with_ignored_flag(is_nightly)));
         tests.extend((0..SAMPLE_PARTS).map(|part| {
-            let name = format!("vendors::{target}::a_sample_of_dpnp_compiles::{part}");
-            test(name, move |scratch| a_sample_compiles(target, part, scratch))
+            let name = format!("{group}::a_sample_of_dpnp_compiles::{part}");
+            test(name, move |scratch| a_sample_compiles(toolkits, target, part, scratch))
                 .with_ignored_flag(true)
         }));
+    }
+    for name in sycl::program_names()? {
+        for gpus in ["gfx942,gfx1100", "gfx1100,gfx942"] {
+            let name = name.clone();
+            let is_nightly = name != "atomics";
+            let trial = test(format!("vendors::rocm7::{gpus}::{name}"), move |scratch| {
+                passes_under_rocm_7(&name, gpus, scratch)
+            });
+            tests.push(trial.with_ignored_flag(is_nightly));
+        }
     }
     tests.extend(tests! { "vendors", ():
         the_hip_runtime_has_every_function_that_is_bound,
         the_hip_runtime_loads_and_says_if_it_has_no_device,
         an_architecture_that_hiprtc_does_not_know_is_an_error,
+        old_nvidia_gpus_get_cuda_12_beside_13,
     });
-    tests
+    Ok(tests)
 }
 
-/// `unirt ARGUMENTS`, with the toolkits made known in the ways that users make them known.
-fn with_toolkits(arguments: &[&str], scratch: &Path) -> Result<Command> {
-    let mut command = unirt(arguments, scratch)?;
-    command.env("ROCM_PATH", Kit::Hip.install()?).env("VIRTUAL_ENV", Kit::Cuda.install()?);
-    Ok(command)
+/// The vendors' compilers that are installed.
+#[derive(Clone, Copy, Debug)]
+pub enum Toolkits {
+    /// ROCm 6.3 and CUDA 13.
+    Usual,
+    /// ROCm 7's in the place of 6.3's.
+    Rocm7,
+    /// CUDA 12's too, where CUDA 13's is found first.
+    Cuda12Too,
+}
+
+impl Toolkits {
+    /// `unirt ARGUMENTS`, with the toolkits made known in the ways that users make them known.
+    pub fn unirt(self, arguments: &[&str], scratch: &Path) -> Result<Command> {
+        let mut command = unirt(arguments, scratch)?;
+        command.env("ROCM_PATH", Kit::Hip.install()?).env("VIRTUAL_ENV", Kit::Cuda.install()?);
+        match self {
+            Self::Usual => {}
+            Self::Rocm7 => use_rocm_7(&mut command)?,
+            Self::Cuda12Too => _ = command.env("CONDA_PREFIX", Kit::Cuda12.install()?),
+        }
+        Ok(command)
+    }
 }
 
 /// Links modules into one program, which must come out as machine code for `target`.
-fn compiles(target: &str, modules: &[Embedded], scratch: &Path) -> Result<()> {
+fn compiles(toolkits: Toolkits, target: &str, modules: &[Embedded], scratch: &Path) -> Result<()> {
     let arguments = ["compile", "--emit=image", "-o", "image", "--target", target];
-    let mut command = with_toolkits(&arguments, scratch)?;
+    let mut command = toolkits.unirt(&arguments, scratch)?;
     for (number, (_, bytes)) in modules.iter().enumerate() {
         fs::write(scratch.join(format!("{number}.spv")), bytes)?;
         command.arg(format!("{number}.spv"));
@@ -74,7 +114,12 @@ fn compiles(target: &str, modules: &[Embedded], scratch: &Path) -> Result<()> {
 
 /// hipRTC takes over half a second for even the smallest program. So each module joins the first
 /// program that has no kernel of the same name.
-fn all_compile(target: &str, modules: Vec<Embedded>, scratch: &Path) -> Result<()> {
+fn all_compile(
+    toolkits: Toolkits,
+    target: &str,
+    modules: Vec<Embedded>,
+    scratch: &Path,
+) -> Result<()> {
     let mut programs: Vec<(HashSet<String>, Vec<Embedded>)> = Vec::new();
     for module in modules {
         let code = Code::read(&module.1)?;
@@ -96,10 +141,10 @@ fn all_compile(target: &str, modules: Vec<Embedded>, scratch: &Path) -> Result<(
             None => programs.push((kernels, vec![module])),
         }
     }
-    programs.iter().try_for_each(|(_, program)| compiles(target, program, scratch))
+    programs.iter().try_for_each(|(_, program)| compiles(toolkits, target, program, scratch))
 }
 
-fn the_suites_kernels_compile(target: &str, scratch: &Path) -> Result<()> {
+fn the_suites_kernels_compile(toolkits: Toolkits, target: &str, scratch: &Path) -> Result<()> {
     let mut modules = Vec::new();
     for entry in fs::read_dir(checkout("cts/kernels"))? {
         let file = entry?.path();
@@ -108,25 +153,26 @@ fn the_suites_kernels_compile(target: &str, scratch: &Path) -> Result<()> {
         }
     }
     modules.sort();
-    all_compile(target, modules, scratch)
+    all_compile(toolkits, target, modules, scratch)
 }
 
-fn the_sycl_programs_compile(target: &str, scratch: &Path) -> Result<()> {
+fn the_sycl_programs_compile(toolkits: Toolkits, target: &str, scratch: &Path) -> Result<()> {
     let mut modules = Vec::new();
     for name in sycl::program_names()? {
         let own = modules_in(&sycl::program(&name)?)?;
         ensure!(!own.is_empty(), "no module was found in {name}");
         modules.extend(own);
     }
-    all_compile(target, modules, scratch)
+    all_compile(toolkits, target, modules, scratch)
 }
 
-fn a_sample_compiles(target: &str, seed: u64, scratch: &Path) -> Result<()> {
+fn a_sample_compiles(toolkits: Toolkits, target: &str, seed: u64, scratch: &Path) -> Result<()> {
     static MODULES: LazyLock<Result<Vec<Embedded>>> = LazyLock::new(wheel_modules);
     let modules = MODULES.as_ref().map_err(|error| anyhow!("{error:#}"))?;
     let mut random = Random(seed);
-    (0..MODULES_IN_A_PART)
-        .try_for_each(|_| compiles(target, &modules[random.below(modules.len())..][..1], scratch))
+    (0..MODULES_IN_A_PART).try_for_each(|_| {
+        compiles(toolkits, target, &modules[random.below(modules.len())..][..1], scratch)
+    })
 }
 
 fn the_hip_runtime_has_every_function_that_is_bound(scratch: &Path) -> Result<()> {
@@ -146,7 +192,7 @@ print('missing:', [name for name in sys.argv[2:] if not hasattr(library, name)])
 }
 
 fn the_hip_runtime_loads_and_says_if_it_has_no_device(scratch: &Path) -> Result<()> {
-    let mut ls = with_toolkits(&["ls"], scratch)?;
+    let mut ls = Toolkits::Usual.unirt(&["ls"], scratch)?;
     // This hides the GPUs of a machine that has some.
     let outcome = Outcome::of_success(ls.env("HIP_VISIBLE_DEVICES", "-1"))?;
     outcome.says("hip: no devices\n  ! HIP finds no AMD GPU")
@@ -154,11 +200,34 @@ fn the_hip_runtime_loads_and_says_if_it_has_no_device(scratch: &Path) -> Result<
 
 fn an_architecture_that_hiprtc_does_not_know_is_an_error(scratch: &Path) -> Result<()> {
     for target in ["gfx9ff", "gfx1100:xnack+"] {
-        let mut command = with_toolkits(&["compile", "-o", "out", "--target", target], scratch)?;
+        let mut command =
+            Toolkits::Usual.unirt(&["compile", "-o", "out", "--target", target], scratch)?;
         let outcome = Outcome::of(command.arg(checkout("examples/c/saxpy.spv")))?;
         outcome.exits_with(125)?;
         outcome.says(&format!("this hipRTC does not know {target}"))?;
     }
     ensure!(!scratch.join("out").exists(), "a file was written");
     Ok(())
+}
+
+fn old_nvidia_gpus_get_cuda_12_beside_13(scratch: &Path) -> Result<()> {
+    let atomics = modules_in(&sycl::program("atomics")?)?;
+    for target in ["sm_52", "sm_70"] {
+        all_compile(Toolkits::Cuda12Too, target, atomics.clone(), scratch)?;
+    }
+    let arguments = ["compile", "-o", "out", "--target", "sm_70", "0.spv"];
+    let alone = Outcome::of(&mut Toolkits::Usual.unirt(&arguments, scratch)?)?;
+    alone.exits_with(125)?;
+    alone.says("GPUs before sm_75 need CUDA 12's NVRTC")
+}
+
+/// A program runs on the first of the `gpus`.
+fn passes_under_rocm_7(name: &str, gpus: &str, scratch: &Path) -> Result<()> {
+    let mut command = Stack::Unirt.command(Rig::HipRocm, &sycl::program(name)?, scratch)?;
+    use_rocm_7(command.env("UNIRT_SIM_GPUS", gpus))?;
+    let outcome = Outcome::of(&mut command)?;
+    match sycl::UNSUPPORTED.contains(&(Rig::HipRocm, name)) {
+        true => outcome.exits_with(77),
+        false => outcome.passes(name),
+    }
 }

@@ -111,12 +111,39 @@ INLINE u1 $0(int scope) {
 #endif
 }
 
+//: IN_LOCAL
+// With its address space named, the instruction cannot reach any other memory.
+#define $0(operation, T) \
+  __hip_atomic_fetch_##operation((__attribute__((address_space(3))) T *)at, (T)x, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP)
+
+//: local | and or xor | u32 u64
+INLINE $T $0(ptr at, $T x) { return IN_LOCAL($F, $T); }
+
+//: local_fadd | f32 f64
+INLINE $T $0(ptr at, $T x) { return IN_LOCAL(add, $T); }
+
+//: local_umin | u32 u64
+INLINE $T $0(ptr at, $T x) { return IN_LOCAL(min, $T); }
+
+//: local_umax | u32 u64
+INLINE $T $0(ptr at, $T x) { return IN_LOCAL(max, $T); }
+
+//: local_smin | u32 u64
+INLINE $T $0(ptr at, $T x) { return IN_LOCAL(min, $S); }
+
+//: local_smax | u32 u64
+INLINE $T $0(ptr at, $T x) { return IN_LOCAL(max, $S); }
+
 //: GUARDED
-#define $0(T, hardware, loop) \
-  ORDERED(T, is_own || updates_any_memory(scope) || is_in_local(at) ? hardware(at, x, scope) : loop(at, x, scope))
+#define $0(T, hardware, in_local, loop) \
+  ORDERED(T, is_own || updates_any_memory(scope) ? hardware(at, x, scope) : is_in_local(at) ? in_local(at, x) : loop(at, x, scope))
 
 //: atomic_guarded | and or xor umin umax smin smax | u32 u64
-INLINE $T $0(ptr at, $T x, u1 is_own, int order, int scope) { GUARDED($T, relaxed_$F_$T, retry_$T<op_$F_$T>) }
+INLINE $T $0(ptr at, $T x, u1 is_own, int order, int scope) {
+  GUARDED($T, relaxed_$F_$T, local_$F_$T, retry_$T<op_$F_$T>)
+}
 
 //: atomic_guarded | fadd | f32 f64
-INLINE $T $0(ptr at, $T x, u1 is_own, int order, int scope) { GUARDED($T, relaxed_$F_$T, retry_$T<op_$F_$T>) }
+INLINE $T $0(ptr at, $T x, u1 is_own, int order, int scope) {
+  GUARDED($T, relaxed_$F_$T, local_$F_$T, retry_$T<op_$F_$T>)
+}

@@ -1,11 +1,13 @@
 //! The toolkits. Each one's packages are pinned in `pins/NAME.txt`.
 
+use std::os::unix::fs::symlink;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 
 use crate::installer::Installer;
-use crate::{cache_folder, make_once};
+use crate::{cache_folder, make_once, prepend_path};
 
 macro_rules! kits {
     ($($(#[$doc:meta])* $kit:ident = $installer:ident $(($suite:literal))? $name:literal,)*) => {
@@ -56,7 +58,7 @@ kits! {
     Cuda12 = Pip "cuda-12",
     /// The HIP runtime and hipRTC from ROCm 6.3.
     Hip = Conda "hip",
-    /// ROCm 7's compiler, under the hipRTC of 6.4.
+    /// ROCm 7's compiler, under the HIP runtime and hipRTC of 6.4.
     Rocm7 = Debian("forky") "rocm-7",
     /// The Level Zero loader, its validation layer and its headers.
     LevelZero = Conda "level-zero",
@@ -109,5 +111,15 @@ impl Kit {
             self.installer().install(self.pins(), &prefix, lock)
         })?;
         Ok(prefix)
+    }
+
+    /// Has `command` find just these of its libraries. The others would shadow the machine's.
+    pub(crate) fn show_libraries(self, names: &[&str], command: &mut Command) -> Result<()> {
+        let lib = self.install()?.join("lib");
+        let folder = cache_folder()?.join("rigs").join(format!("{}-{}", self.name(), names[0]));
+        make_once(&folder, &names.join(" "), |_| {
+            names.iter().try_for_each(|name| Ok(symlink(lib.join(name), folder.join(name))?))
+        })?;
+        prepend_path(command, "LD_LIBRARY_PATH", &folder)
     }
 }

@@ -6,13 +6,12 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{Kit, cache_folder, make_once, prepend_path};
+use crate::Kit;
 
 /// The loader needs a newer C++ library than the machine may have.
 const LIBRARIES: [&str; 4] =
@@ -53,13 +52,8 @@ pub(crate) fn show(driver: &Path, command: &mut Command) -> Result<()> {
 
 /// Has `command` find the loader, with no driver but `driver`.
 pub(crate) fn show_unchecked(driver: &Path, command: &mut Command) -> Result<()> {
-    let kit = Kit::LevelZero.install()?.join("lib");
-    let folder = cache_folder()?.join("rigs/level-zero-loader");
-    make_once(&folder, &format!("{kit:?} {LIBRARIES:?}"), |_| {
-        LIBRARIES.iter().try_for_each(|name| Ok(symlink(kit.join(name), folder.join(name))?))
-    })?;
     command.env("ZE_ENABLE_ALT_DRIVERS", driver);
-    prepend_path(command, "LD_LIBRARY_PATH", &folder)
+    Kit::LevelZero.show_libraries(&LIBRARIES, command)
 }
 
 fn trace_beside(report: &Path) -> PathBuf {

@@ -31,6 +31,7 @@ pub use level_zero::without_balance;
 pub use mpi::install_mpich;
 pub use process::{prepend_path, run};
 pub use rig::Rig;
+pub use rocm::use_rocm_7;
 pub use sim::{SimReport, WHOLE_WORKSPACE, build_library};
 pub use store::{Lock, cache_folder, make_once};
 pub use sycl::{Images, compile_random_sycl, compile_sycl, compile_sycl_for};

@@ -17,3 +17,10 @@ pub(crate) fn show(command: &mut Command) -> Result<()> {
     prepend_path(command, "LD_LIBRARY_PATH", &folder)?;
     prepend_path(command, "LD_PRELOAD", STAND_IN.as_ref())
 }
+
+/// Has `command` compile with ROCm 7's compiler. On the rig, it also runs on HIP 6.4.
+pub fn use_rocm_7(command: &mut Command) -> Result<()> {
+    let kit = Kit::Rocm7.install()?;
+    prepend_path(command.env("ROCM_PATH", &kit), "LD_LIBRARY_PATH", &kit.join("lib"))?;
+    Kit::Basics.show_libraries(&["libstdc++.so.6", "libgcc_s.so.1"], command)
+}

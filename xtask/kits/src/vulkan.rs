@@ -59,18 +59,16 @@ pub(crate) fn show_radv(command: &mut Command) -> Result<()> {
 /// Has `command` find the loader, with the layer on and only the drivers of these manifests.
 fn show(drivers: &[PathBuf], command: &mut Command) -> Result<()> {
     let kit = Kit::Vulkan.install()?;
-    let lib = kit.join("lib");
-    let folder = cache_folder()?.join("rigs/vulkan-layer");
-    make_once(&folder, &format!("{LIBRARIES:?} {}", Kit::Vulkan.pins()), |_| {
-        LIBRARIES.iter().try_for_each(|name| symlink(lib.join(name), folder.join(name)))?;
+    let folder = cache_folder()?.join("rigs/vulkan-validation");
+    make_once(&folder, Kit::Vulkan.pins(), |_| {
         let original = kit.join("share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json");
-        let library = lib.join("libVkLayer_khronos_validation.so");
+        let library = kit.join("lib/libVkLayer_khronos_validation.so");
         redirect(&original, "layer", &library, &folder.join("validation.json"))
     })?;
     hide(command);
     command.env("VK_DRIVER_FILES", env::join_paths(drivers)?);
     command.env("VK_LAYER_PATH", &folder).envs(SETTINGS);
-    prepend_path(command, "LD_LIBRARY_PATH", &folder)
+    Kit::Vulkan.show_libraries(&LIBRARIES, command)
 }
 
 /// Has `command` find no driver, whichever loader the machine has.

@@ -1,13 +1,14 @@
 //! AMD's disassembler, in the library that the HIP runtime compiles with.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use libloading::Library;
 
 use crate::{Arch, Cause};
 
-const LIBRARY: &str = "libamd_comgr.so.2";
+/// That of ROCm 6, and of ROCm 7.
+const LIBRARIES: [&str; 2] = ["libamd_comgr.so.2", "libamd_comgr.so.3"];
 const SUCCESS: u32 = 0;
 
 type Read = unsafe extern "C" fn(u64, *mut u8, u64, *mut c_void) -> u64;
@@ -38,25 +39,46 @@ pub fn disassemble(arch: Arch, bytes: &[u8]) -> Result<(String, u64), Cause> {
         Arch::Gfx942 => GFX942.as_ref(),
         Arch::Gfx1100 => GFX1100.as_ref(),
     };
-    let disassembler = disassembler
-        .map_err(|error| Cause::Unsupported(format!("running without {LIBRARY} ({error})")))?;
-    let info = disassembler.info.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut request = Request { bytes, text: String::new() };
-    let mut size = 0;
-    // SAFETY: `info` is locked, and its callbacks take the user data for a `Request`.
-    match unsafe { (disassembler.disassemble)(*info, 0, (&raw mut request).cast(), &mut size) } {
-        SUCCESS => Ok((request.text, size)),
-        _ => Err(Cause::Undefined("these bytes are no instruction".into())),
+    let why = |error| Cause::Unsupported(format!("running without comgr ({error})"));
+    disassembler.map_err(why)?.next(bytes)
+}
+
+/// The text of each instruction in `code`, for any processor that comgr knows, such as `gfx90a`.
+///
+/// # Errors
+/// If comgr is not on the library path and not loaded, or the bytes are not all instructions.
+pub fn listing(processor: &str, mut code: &[u8]) -> Result<Vec<String>, String> {
+    let isa =
+        CString::new(format!("amdgcn-amd-amdhsa--{processor}")).map_err(|it| it.to_string())?;
+    let disassembler = Disassembler::new(&isa)?;
+    let mut lines = Vec::new();
+    while !code.is_empty() {
+        let (text, size) = disassembler.next(code).map_err(|cause| cause.to_string())?;
+        lines.push(text);
+        code = &code[size as usize..];
     }
+    Ok(lines)
 }
 
 impl Disassembler {
+    fn next(&self, bytes: &[u8]) -> Result<(String, u64), Cause> {
+        let info = self.info.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut request = Request { bytes, text: String::new() };
+        let mut size = 0;
+        // SAFETY: `info` is locked, and its callbacks take the user data for a `Request`.
+        match unsafe { (self.disassemble)(*info, 0, (&raw mut request).cast(), &mut size) } {
+            SUCCESS => Ok((request.text, size)),
+            _ => Err(Cause::Undefined("these bytes are no instruction".into())),
+        }
+    }
+
     fn new(isa: &CStr) -> Result<Self, String> {
         let text = |error: libloading::Error| error.to_string();
         let mut info = 0;
         // SAFETY: the library is AMD's, and the types are those of `amd_comgr.h`.
         unsafe {
-            let library = Library::new(LIBRARY).map_err(text)?;
+            let library =
+                Library::new(LIBRARIES[0]).or_else(|_| Library::new(LIBRARIES[1])).map_err(text)?;
             let create: Create =
                 *library.get(b"amd_comgr_create_disassembly_info").map_err(text)?;
             let disassemble = *library.get(b"amd_comgr_disassemble_instruction").map_err(text)?;

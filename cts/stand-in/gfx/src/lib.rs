@@ -16,6 +16,7 @@ mod value;
 mod wave;
 
 pub use self::code::Code;
+pub use self::comgr::listing;
 pub use self::fault::{Cause, Fault};
 pub use self::system::{Region, System};
 

@@ -19,5 +19,5 @@ absent! {
     hsa_ext_sampler_create hsa_ext_sampler_destroy
     hsa_amd_interop_map_buffer hsa_amd_interop_unmap_buffer
     hsa_amd_queue_cu_set_mask hsa_amd_svm_attributes_get
-    hsa_executable_agent_global_variable_define
+    hsa_amd_enable_logging hsa_executable_agent_global_variable_define
 }
