@@ -23,6 +23,20 @@ const MARK: &str = "<!-- cargo xtask features writes the rest. -->\n";
 
 const NAMES_IN_A_LINE: usize = 3;
 
+/// Each rig's kind of driver, and which of its runs the column shows.
+const RIGS: [(&str, Rig, &str); 9] = [
+    ("Real driver, no GPU", Rig::HipRocm, "shared"),
+    ("Real driver, no GPU", Rig::LevelZeroIntel, "shared"),
+    ("Real CPU driver", Rig::OpenClIntel, "shared"),
+    ("Real CPU driver", Rig::OpenClPocl, "shared"),
+    ("Real CPU driver", Rig::NativeCpu, "shared"),
+    ("Real CPU driver", Rig::VulkanLavapipe, "shared"),
+    ("Simulated driver", Rig::HipSim, "shared"),
+    ("Simulated driver", Rig::CudaSim, "shared"),
+    // In the cold run, the check of lifetimes turns virtual memory off.
+    ("Simulated driver", Rig::LevelZeroSim, "shared-warm"),
+];
+
 /// Each feature, with a test that passes only where it works. The rest of that test's module must
 /// not fail.
 const FEATURES: &[(&str, &str)] = &[
@@ -133,19 +147,13 @@ fn pages() -> Result<[String; 2]> {
     for kept in files_in(&workspace::root().join(HARDWARE))? {
         columns.push(("Real hardware", Column::of_kept(&kept)?));
     }
-    for (kind, is_simulated) in [("Real CPU driver", false), ("Simulated driver", true)] {
-        for rig in
-            Rig::ALL.iter().filter(|rig| rig.runs_kernels() && rig.is_simulated() == is_simulated)
-        {
-            // In Level Zero's cold run, the check of lifetimes turns virtual memory off.
-            let run = if *rig == Rig::LevelZeroSim { "shared-warm" } else { "shared" };
-            let report = workspace::target_folder()?.join(format!("cts/{rig}-{run}.json"));
-            let column = Column::of_report(&report).context("run `cargo xtask test cts` first")?;
-            for (_, test) in FEATURES {
-                ensure!(column.verdicts.contains_key(*test), "the suite has no test {test}");
-            }
-            columns.push((kind, Column { driver: format!("`{rig}`"), ..column }));
+    for (kind, rig, run) in RIGS {
+        let report = workspace::target_folder()?.join(format!("cts/{rig}-{run}.json"));
+        let column = Column::of_report(&report).context("run `cargo xtask test cts` first")?;
+        for (_, test) in FEATURES {
+            ensure!(column.verdicts.contains_key(*test), "the suite has no test {test}");
         }
+        columns.push((kind, Column { driver: format!("`{rig}`"), ..column }));
     }
     let start = old.split(MARK).next().unwrap_or_default();
     let mut page = format!("{start}{MARK}\n{}", table(&columns));

@@ -74,7 +74,7 @@ fn a_shader_is_refused_only_for_a_feature_that_the_gpu_lacks(scratch: &Path) -> 
             let wanted = if is_refused { feature } else { "built" };
             let mut lines = outcome.stdout.lines().filter_map(|line| line.strip_prefix(feature));
             let is_right = lines.any(|result| result.contains(wanted));
-            outcome.expect(is_right, &format!("{wanted} for {feature} on {gpu}"))?;
+            outcome.expect(is_right, format!("{wanted} for {feature} on {gpu}"))?;
         }
     }
     Ok(())
