@@ -1,11 +1,12 @@
 //! Each command as calls of the driver.
 
-use unirt_runtime::ur_api::UsmAdviceFlags as Advice;
+use unirt_runtime::{support::Kept, ur_api::UsmAdviceFlags as Advice};
 
-use crate::prelude::*;
-
-/// A shorter copy is over before a change of engines would pay.
-const LONG_COPY: usize = 256 << 10;
+use crate::{
+    copy, output,
+    prelude::*,
+    queue::{Placement, Wanted},
+};
 
 const ADVICE: [(Advice, ze_memory_advice_t); 8] = [
     (Advice::SET_READ_MOSTLY, ZE_MEMORY_ADVICE_SET_READ_MOSTLY),
@@ -35,45 +36,66 @@ pub fn is_possible(device: Device, command: &Command<LevelZero>) -> bool {
     }
 }
 
-/// Whether it is a long copy between the host and a device. The compute engines are faster at the
-/// rest, and take longer patterns.
-#[inline]
-pub fn suits_copy_engine(context: &Shared, command: &Command<LevelZero>) -> bool {
-    let &Command::Copy { to, from, size: LONG_COPY.. } = command else { return false };
-    let kind = |place: Place<LevelZero>| {
-        memory::kind_at(context, place.address().cast()).ok().map(|found| found.0)
-    };
-    let is_host = |kind| kind == Some(UsmType::HOST) || kind == Some(UsmType::UNKNOWN);
-    let [to, from] = [to, from].map(kind);
-    to == Some(UsmType::DEVICE) && is_host(from) || from == Some(UsmType::DEVICE) && is_host(to)
+/// A command that outlasts the call that submitted it.
+pub struct Owned {
+    command: Kept<LevelZero>,
+    /// What a launch borrows. The box keeps its address.
+    _kernel: Option<Box<Kernel>>,
 }
 
-/// Adds a command to a stream, to run after `wait`. With `events`, it gets one from there.
+// SAFETY: its addresses are only handed on to the driver, and the rest never changes.
+unsafe impl Send for Owned {}
+
+impl Owned {
+    /// Fails for a launch that the driver would refuse. There is none of a kernel whose handle the
+    /// application has, since that may set other arguments meanwhile.
+    pub fn new(device: Device, command: &Command<LevelZero>) -> Result<Option<Self>> {
+        let Command::Launch { kernel, range, arguments } = *command else {
+            // SAFETY: it names no kernel, and this driver has no buffers.
+            return Ok(Some(Self { command: unsafe { Kept::in_flight(command) }, _kernel: None }));
+        };
+        if kernel.is_exposed() {
+            return Ok(None);
+        }
+        kernel.launch(device, range, arguments, |_, _| Ok(()))?;
+        let kernel = Box::new(kernel.clone());
+        // SAFETY: the kernel is dropped after the command.
+        let command =
+            unsafe { Kept::in_flight(&Command::Launch { kernel: &*kernel, range, arguments }) };
+        Ok(Some(Self { command, _kernel: Some(kernel) }))
+    }
+
+    pub fn get(&self) -> &Command<'_, LevelZero> {
+        self.command.get()
+    }
+}
+
+/// Adds a command to a stream. A host task is the queue's to run.
 ///
 /// # Safety
 /// Its addresses stay valid until it completes.
 #[inline]
-pub unsafe fn add(
-    context: &Shared,
-    stream: &Stream,
-    command: &Command<LevelZero>,
-    wait: &[&Signal],
-    events: Option<&Arc<EventPool>>,
-) -> Result<Option<Signal>> {
+pub unsafe fn add(at: Placement, command: &Command<LevelZero>) -> Result<Option<Signal>> {
+    let device = at.stream.device();
     // SAFETY: the caller's promise, and the stream gives a locked list and live events.
-    let append = |ends| unsafe { append(stream.device(), command, ends) };
+    let append = |ends| unsafe { append(device, command, ends) };
     match *command {
+        Command::Launch { kernel, .. } if kernel.may_print(device) => {
+            let signal = at.add_with_event(append)?;
+            signal.iter().for_each(|launch| output::note(kernel.handle_on(device), launch));
+            Ok(signal)
+        }
+        // SAFETY: the caller's promise.
+        Command::Copy { to, from, size } => unsafe {
+            copy::add(at, to.address(), from.address(), size)
+        },
         // Hints take no events, so barriers on both sides stand in.
         Command::Prefetch { .. } | Command::Advise { .. } => {
-            stream.add(wait, None, Ends::barrier)?;
-            stream.add_bare(append)?;
-            stream.add(&[], events, Ends::barrier)
+            at.stream.add(at.wait, Wanted::Nothing, Ends::barrier)?;
+            at.stream.add_bare(append)?;
+            at.stream.add(&[], at.wanted, Ends::barrier)
         }
-        Command::HostTask(task) => {
-            // SAFETY: it runs in its turn, and the stream waits for its end.
-            host_task(context, stream, wait, events, move || unsafe { task.run() })
-        }
-        _ => stream.add(wait, events, append),
+        _ => at.add(append),
     }
 }
 
@@ -101,10 +123,11 @@ pub unsafe fn append(device: Device, command: &Command<LevelZero>, ends: Ends) -
                 })
             }
             Command::Copy { to, from, size } => {
-                let (to, from) = (to.address().cast(), from.address().cast());
-                ze!(zeCommandListAppendMemoryCopy(list, to, from, size, signal, count, wait))
+                copy::append(to.address(), from.address(), size, ends)
             }
-            Command::CopyBox { ref to, ref from, extent } => copy_box(to, from, extent, ends),
+            Command::CopyBox { ref to, ref from, extent } => {
+                copy::append_box(to, from, extent, ends)
+            }
             Command::Fill { to, pattern, size } => {
                 let (to, length, pattern) =
                     (to.address().cast(), pattern.len(), pattern.as_ptr().cast());
@@ -126,50 +149,4 @@ pub unsafe fn append(device: Device, command: &Command<LevelZero>, ends: Ends) -
             }
         }
     }
-}
-
-/// # Safety
-/// As for [`append`].
-unsafe fn copy_box(
-    to: &Pitched<LevelZero>,
-    from: &Pitched<LevelZero>,
-    extent: [usize; 3],
-    Ends { list, signal, count, wait }: Ends,
-) -> Result {
-    let [width, height, depth] = extent.map(|side| side as u32);
-    let region = ze_copy_region_t { width, height, depth, ..Default::default() };
-    let [(to, to_row, to_slice), (from, from_row, from_slice)] =
-        [to, from].map(|end| (end.start.address().cast(), end.row as u32, end.slice as u32));
-    // SAFETY: the caller's promise.
-    unsafe {
-        ze!(zeCommandListAppendMemoryCopyRegion(
-            list, to, &region, to_row, to_slice, from, &region, from_row, from_slice, signal,
-            count, wait
-        ))
-    }
-}
-
-/// The stream signals when the task's turn has come, and then waits for the host to signal its end.
-pub fn host_task(
-    context: &Shared,
-    stream: &Stream,
-    wait: &[&Signal],
-    events: Option<&Arc<EventPool>>,
-    task: impl FnOnce() + Send + 'static,
-) -> Result<Option<Signal>> {
-    workers::start()?;
-    let ended = context.events(false).take(None)?;
-    let Some(turn) = stream.add(wait, Some(context.events(false)), Ends::barrier)? else {
-        fail!(ERROR_UNKNOWN, "the stream made no event")
-    };
-    let signal = stream.add(&[&ended], events, Ends::barrier)?;
-    let watched = turn.clone();
-    let run = move || {
-        if turn.is_known_done() {
-            task();
-        }
-        ended.raise();
-    };
-    watch::after(watched, Box::new(run));
-    Ok(signal)
 }

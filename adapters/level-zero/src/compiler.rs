@@ -4,7 +4,12 @@ use std::sync::LazyLock;
 
 use unirt_runtime::translated::of_a_link;
 
-use crate::{prelude::*, program::Part, source::Source};
+use crate::{
+    output,
+    prelude::*,
+    program::{Loaded, Part},
+    source::Source,
+};
 
 /// Without it, a kernel may reach a buffer through 32-bit offsets.
 const LARGE_BUFFERS: &[u8] = b"-ze-opt-greater-than-4GB-buffer-required";
@@ -58,12 +63,17 @@ struct Build<'a> {
 impl Build<'_> {
     /// # Safety
     /// What `description` points at is live.
-    unsafe fn create(&mut self, description: ze_module_desc_t) -> Result<ModuleHandle> {
+    unsafe fn create(
+        &mut self,
+        description: ze_module_desc_t,
+        prints: bool,
+    ) -> Result<ModuleHandle> {
         let (context, device) = (self.context.shared.handle.get(), self.device.get());
         // SAFETY: the caller's promise.
         let create =
             |to, log| unsafe { ze!(zeModuleCreate(context, device, &description, to, log)) };
-        logged(&mut self.log, |log| Object::create(|to| create(to, log))).map(Arc::new)
+        let handle = logged(&mut self.log, |log| Object::create(|to| create(to, log)))?;
+        Ok(Arc::new(Loaded { handle, prints }))
     }
 
     fn native(&mut self, binary: &[u8]) -> Result<ModuleHandle> {
@@ -76,7 +86,7 @@ impl Build<'_> {
         );
         let refusals = [Status::ERROR_PROGRAM_BUILD_FAILURE, Status::ERROR_INVALID_VALUE];
         // SAFETY: the binary outlasts the call.
-        unsafe { self.create(description) }
+        unsafe { self.create(description, output::is_in_binary(binary)) }
             .map_err(|error| error.recoded(&refusals, Status::ERROR_INVALID_BINARY))
     }
 
@@ -129,7 +139,7 @@ impl Build<'_> {
             pConstants: if any(&constants[..1]) { pointers[0] } else { ptr::null() },
         );
         // SAFETY: all that it points at lasts to the end of this function.
-        unsafe { self.create(description) }
+        unsafe { self.create(description, sources.iter().any(|source| source.prints)) }
     }
 
     /// Builds the sources, unless there are `modules` already, and sees that nothing is unresolved.

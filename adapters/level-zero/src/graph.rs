@@ -4,7 +4,7 @@
 
 use std::any::Any;
 
-use crate::{command, prelude::*};
+use crate::{command, prelude::*, promise::Completion};
 
 /// One regular list. If the application has filled it, several graphs may have it.
 #[derive(Clone)]
@@ -18,7 +18,7 @@ struct Recording {
 #[derive(Default)]
 struct Use {
     is_closed: bool,
-    last_run: Option<Signal>,
+    last_run: Option<Completion>,
 }
 
 impl List {
@@ -44,7 +44,7 @@ impl List {
         self.0.handle.get()
     }
 
-    fn last_run(&self) -> Option<Signal> {
+    fn last_run(&self) -> Option<Completion> {
         self.0.state.lock().last_run.clone()
     }
 
@@ -85,7 +85,16 @@ impl Graph {
             Work::Command(Command::Launch { range, .. }) => range.cooperative,
             ref work => matches!(work, Work::Command(Command::HostTask(_))),
         };
-        if !device.platform.has.graphs || nodes.iter().any(is_unfit) {
+        // A launch needs an event of its own to print in time, but a native node needs a graph.
+        let prints = |node: &Node<LevelZero>| match node.work {
+            Work::Command(Command::Launch { kernel, .. }) => kernel.may_print(device),
+            _ => false,
+        };
+        let is_native = |node: &Node<_>| matches!(node.work, Work::Native(_));
+        if !device.platform.has.graphs
+            || nodes.iter().any(is_unfit)
+            || nodes.iter().any(prints) && !nodes.iter().any(is_native)
+        {
             return Ok(None);
         }
         let (mut lists, mut own) = (Vec::<List>::new(), None);
@@ -130,18 +139,14 @@ unsafe impl driver::Graph<LevelZero> for Graph {
         want_event: bool,
     ) -> Result<Option<Event>> {
         self.0.iter().filter_map(List::last_run).try_for_each(|run| run.wait())?;
-        let mut lists: SmallVec<[_; 4]> = self.0.iter().map(List::get).collect();
-        let (length, lists) = (lists.len() as u32, lists.as_mut_ptr());
-        let event = queue.append(wait, true, |Ends { list, signal, count, wait }| {
-            // SAFETY: the lists are closed and idle, and the stream gives the rest.
-            unsafe {
-                ze!(zeCommandListImmediateAppendCommandListsExp?(
-                    list, length, lists, signal, count, wait
-                ))
-            }
+        let kept: SmallVec<[_; 4]> = self.0.iter().cloned().collect();
+        let event = queue.append(wait, true, move |at| {
+            let mut lists: SmallVec<[_; 4]> = kept.iter().map(List::get).collect();
+            // SAFETY: the lists are closed and idle, and the runtime keeps the graph as it runs.
+            unsafe { at.stream.add_lists(&mut lists, at.wait, at.wanted) }
         })?;
         for list in &self.0 {
-            list.0.state.lock().last_run = event.as_ref().map(|event| event.signal.clone());
+            list.0.state.lock().last_run = event.as_ref().map(|event| event.completion.clone());
         }
         Ok(event.filter(|_| want_event))
     }

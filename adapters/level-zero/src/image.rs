@@ -136,35 +136,62 @@ unsafe impl Images<LevelZero> for Context {
         wait: &[&Event],
         want_event: bool,
     ) -> Result<Option<Event>> {
+        let transfer = Transfer::new(what, extent);
+        // SAFETY: the caller's promise, and the stream gives a locked list and live events.
+        queue.append(wait, want_event, move |at| at.add(|ends| unsafe { transfer.append(ends) }))
+    }
+}
+
+/// An image's handle, and a region of it.
+type Part = (NativeHandle, ze_image_region_t);
+
+/// A move of pixels that borrows nothing, since it may have to wait on the host.
+#[derive(Clone, Copy)]
+enum Transfer {
+    Read { to: usize, from: Part },
+    Write { to: Part, from: usize },
+    Copy { to: Part, from: Part },
+}
+
+impl Transfer {
+    fn new(what: ImageMove, extent: [usize; 3]) -> Self {
         let [width, height, depth] = extent.map(|side| side as u32);
-        let locate = |place: ImagePlace| {
+        let part = |place: ImagePlace| {
             let [x, y, z] = place.origin.map(|it| it as u32);
             let region =
                 ze_image_region_t { originX: x, originY: y, originZ: z, width, height, depth };
-            (place.image.handle() as ze_image_handle_t, region)
+            (place.image.handle(), region)
         };
-        // SAFETY: the caller's promise, and the stream gives a locked list and live events.
-        queue.append(wait, want_event, |Ends { list, signal, count, wait }| unsafe {
-            match what {
-                ImageMove::Read { to, from } => {
-                    let (to, (from, region)) = (to.start.as_ptr().cast(), locate(from));
+        let address = |pixels: Pixels| pixels.start.as_ptr() as usize;
+        match what {
+            ImageMove::Read { to, from } => Self::Read { to: address(to), from: part(from) },
+            ImageMove::Write { to, from } => Self::Write { to: part(to), from: address(from) },
+            ImageMove::Copy { to, from } => Self::Copy { to: part(to), from: part(from) },
+        }
+    }
+
+    /// # Safety
+    /// Both ends stay valid until it completes, and no other thread uses the list.
+    unsafe fn append(self, Ends { list, signal, count, wait }: Ends) -> Result {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self {
+                Self::Read { to, from: (from, region) } => {
                     ze!(zeCommandListAppendImageCopyToMemory?(
-                        list, to, from, &region, signal, count, wait
+                        list, to as _, from as _, &region, signal, count, wait
                     ))
                 }
-                ImageMove::Write { to, from } => {
-                    let ((to, region), from) = (locate(to), from.start.as_ptr().cast());
+                Self::Write { to: (to, region), from } => {
                     ze!(zeCommandListAppendImageCopyFromMemory?(
-                        list, to, from, &region, signal, count, wait
+                        list, to as _, from as _, &region, signal, count, wait
                     ))
                 }
-                ImageMove::Copy { to, from } => {
-                    let [(to, to_box), (from, from_box)] = [to, from].map(locate);
+                Self::Copy { to: (to, to_box), from: (from, from_box) } => {
                     ze!(zeCommandListAppendImageCopyRegion?(
-                        list, to, from, &to_box, &from_box, signal, count, wait
+                        list, to as _, from as _, &to_box, &from_box, signal, count, wait
                     ))
                 }
             }
-        })
+        }
     }
 }

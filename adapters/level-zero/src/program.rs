@@ -4,7 +4,22 @@ use crate::{prelude::*, source::Source};
 
 static EXPOSED: Exposed<Code> = Exposed::new();
 
-pub type ModuleHandle = Arc<Object<_ze_module_handle_t>>;
+pub type ModuleHandle = Arc<Loaded>;
+
+/// One of the driver's modules.
+pub struct Loaded {
+    pub handle: Object<_ze_module_handle_t>,
+    /// It is known to call `printf`.
+    pub prints: bool,
+}
+
+impl std::ops::Deref for Loaded {
+    type Target = Object<_ze_module_handle_t>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.handle
+    }
+}
 
 /// Device code at some stage, for one or more devices.
 #[derive(Clone)]
@@ -75,7 +90,7 @@ impl Module {
             return known;
         }
         // SAFETY: the caller's promise.
-        let handle = Arc::new(unsafe { Object::import(import) });
+        let handle = Arc::new(Loaded { handle: unsafe { Object::import(import) }, prints: false });
         let part = |&device| Part::new(device, vec![handle.clone()], String::new());
         Self::new(
             context,

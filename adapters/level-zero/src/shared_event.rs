@@ -5,7 +5,7 @@
 
 use unirt_runtime::support::signals::{Signal, Signals};
 
-use crate::prelude::*;
+use crate::{prelude::*, promise::Promise};
 
 pub struct SharedEvent(pub Signals);
 
@@ -31,8 +31,8 @@ unsafe impl driver::SharedEvent<LevelZero> for SharedEvent {
     }
 
     fn latest(&self, context: &Context) -> Result<Event> {
-        let signal = context.shared.events(false).take(None)?;
-        watch::notify(self.0.latest()?, EventStatus::COMPLETE, signal.raiser())?;
-        Ok(Event::new(signal, None))
+        let (completion, complete) = Promise::of_host(&context.shared)?;
+        watch::notify(self.0.latest()?, EventStatus::COMPLETE, complete)?;
+        Ok(Event::new(completion, None))
     }
 }

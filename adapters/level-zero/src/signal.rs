@@ -51,6 +51,20 @@ struct Slot {
     origin: Option<(Arc<Progress>, u64)>,
 }
 
+/// The events that commands signal. Once an in-order immediate list has signalled one, Intel's
+/// driver makes it counter-based, and the host can never signal it.
+#[derive(Clone)]
+pub struct CommandEvents {
+    pub untimed: Arc<EventPool>,
+    pub timed: Arc<EventPool>,
+}
+
+impl CommandEvents {
+    pub fn new(context: &ContextHandle) -> Self {
+        Self { untimed: EventPool::new(context, false), timed: EventPool::new(context, true) }
+    }
+}
+
 /// A context's events of one kind.
 pub struct EventPool {
     context: ContextHandle,
@@ -190,36 +204,36 @@ impl Signal {
     }
 
     /// Signals an event that no command does.
-    pub fn raise(&self) {
-        // SAFETY: the event is live. Without this its waiters never go on.
-        let _ = twice(|| unsafe { ze!(zeEventHostSignal(self.get())) });
+    pub fn raise(&self) -> Result {
+        // SAFETY: the event is live.
+        unsafe { ze!(zeEventHostSignal(self.get())) }
     }
 
     /// A job that raises it, and keeps neither the event nor its context alive until then.
     pub fn raiser(&self) -> Notify {
         let slot = Arc::downgrade(&self.0);
         Box::new(move || {
-            slot.upgrade().into_iter().for_each(|it| Self(ManuallyDrop::new(it)).raise())
+            let signal = slot.upgrade().map(|slot| Self(ManuallyDrop::new(slot)));
+            // The last holder can then reuse it.
+            drop(slot);
+            // Without this its waiters never go on.
+            signal.inspect(|signal| drop(twice(|| signal.raise())));
         })
     }
 
-    pub fn wait(&self) -> Result {
+    /// Has the driver wait for it, even if it is known to be signalled.
+    pub fn synchronize(&self) -> Result {
         // SAFETY: the event is live.
-        let wait = || unsafe { ze!(zeEventHostSynchronize(self.get(), u64::MAX)) };
-        self.ask(|| wait().map(|()| true)).map(drop)
-    }
-}
-
-impl Watched for Signal {
-    /// It asks twice, since after a passing failure the command may still be using its memory.
-    fn is_pending(&self) -> bool {
-        matches!(twice(|| self.is_done()), Ok(false))
+        unsafe { ze!(zeEventHostSynchronize(self.get(), u64::MAX)) }
     }
 
-    fn place(&self) -> Option<(u64, u64)> {
-        self.0
-            .origin
-            .as_ref()
-            .map(|(stream, command)| (Arc::as_ptr(stream).addr() as u64, *command))
+    pub fn wait(&self) -> Result {
+        self.ask(|| self.synchronize().map(|()| true)).map(drop)
+    }
+
+    /// A number for the stream of its command, and the command's number there.
+    pub fn place(&self) -> Option<(u64, u64)> {
+        let (stream, command) = self.0.origin.as_ref()?;
+        Some((Arc::as_ptr(stream).addr() as u64, *command))
     }
 }

@@ -11,7 +11,7 @@ use unirt_runtime::{
     translated::{join, join_constants, split, split_constants, suit},
 };
 
-use crate::prelude::*;
+use crate::{output, prelude::*};
 
 const MAGIC: &[u8] = b"unirt-ze-objects-1";
 
@@ -23,15 +23,18 @@ pub struct Source {
     pub constants: Constants,
     /// Without a NUL.
     pub options: Vec<u8>,
+    /// The code calls `printf`.
+    pub prints: bool,
 }
 
 impl Source {
     pub fn new(spirv: &Spirv, constants: Constants, options: &[u8]) -> Self {
-        Self { code: spirv.bytes().into(), constants, options: options.into() }
+        let prints = output::is_in_spirv(spirv);
+        Self { code: spirv.bytes().into(), constants, options: options.into(), prints }
     }
 
     pub fn encode(sources: &[Self]) -> Vec<u8> {
-        let fields = sources.iter().flat_map(|Self { code, constants, options }| {
+        let fields = sources.iter().flat_map(|Self { code, constants, options, .. }| {
             [options.clone(), code.to_vec(), join_constants(constants)]
         });
         [MAGIC, &join(fields)].concat()
@@ -84,7 +87,7 @@ mod tests {
             0x4_0047, 2, 1, 7, 0x4_0015, 1, 32, 0, 0x4_0032, 1, 2, 0,
         ];
         let code = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
-        Source { code, constants: [(7, value.into())].into(), options: b"-g".into() }
+        Source { code, constants: [(7, value.into())].into(), options: b"-g".into(), prints: false }
     }
 
     #[test]

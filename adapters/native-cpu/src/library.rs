@@ -13,7 +13,7 @@ use crate::system::from_memory;
 /// A loaded library. Each load has global variables of its own.
 pub struct Loaded {
     table: *const abi::Library,
-    _library: libloading::Library,
+    library: libloading::Library,
 }
 
 // SAFETY: the table is never written.
@@ -38,7 +38,12 @@ impl Loaded {
         // SAFETY: the symbol's name stands for its layout.
         let table = unsafe { loaded.get(abi::LIBRARY_SYMBOL.to_bytes_with_nul()) };
         let table = *table.map_err(|why| format!("the code has no table of kernels: {why}"))?;
-        Ok(Self { table, _library: loaded })
+        Ok(Self { table, library: loaded })
+    }
+
+    /// The library itself, for what a caller has added to the translator's source.
+    pub fn library(&self) -> &libloading::Library {
+        &self.library
     }
 
     /// Each kernel, with its name.

@@ -21,7 +21,7 @@ fn check_flags(flags: QueueFlags) -> Result {
 
 /// On a backend with several kinds of native queue, `pNativeData` is null or points at the kind.
 fn kind_place<D: Driver>(description: Option<&QueueNativeDesc>) -> Option<NonNull<i32>> {
-    D::Queue::NATIVE_KIND.and(NonNull::new(description?.pNativeData.cast()))
+    NonNull::new(description?.pNativeData.cast()).filter(|_| D::Queue::HAS_NATIVE_KINDS)
 }
 
 impl<D: Driver> Api<D> {
@@ -79,14 +79,15 @@ impl<D: Driver> Api<D> {
         out: Out<NativeHandle>,
     ) -> Result {
         personality::require_native::<D>()?;
-        if let Some((place, kind)) = kind_place::<D>(description.head).zip(D::Queue::NATIVE_KIND) {
-            // SAFETY: see `kind_place`.
-            unsafe { place.write(kind) };
-        }
-        out.give(queue.expose().map_err(|error| match queue.capture() {
+        let handle = queue.expose().map_err(|error| match queue.capture() {
             Some(capture) => capture.fail(error),
             None => error,
-        })?)
+        })?;
+        if let Some(place) = kind_place::<D>(description.head) {
+            // SAFETY: see `kind_place`.
+            unsafe { place.write(queue.raw.native_kind()) };
+        }
+        out.give(handle)
     }
 
     pub fn urQueueCreateWithNativeHandle(

@@ -41,11 +41,18 @@ impl Copies {
 
     /// # Safety
     /// As for [`keep`](Self::keep).
-    unsafe fn argument<D: Driver>(&mut self, given: Argument<'static, D>) -> Argument<'static, D> {
+    unsafe fn argument<D: Driver>(
+        &mut self,
+        given: Argument<'static, D>,
+        is_in_flight: bool,
+    ) -> Argument<'static, D> {
         // SAFETY: the caller's promise.
         unsafe {
             match given {
                 Argument::Value(bytes) => Argument::Value(self.keep(bytes.into())),
+                Argument::Resource(it) if is_in_flight => {
+                    Argument::Resource(self.keep(Arc::new(it.clone())))
+                }
                 Argument::Resource(it) => {
                     let kept = self.keep(Arc::new(Deferred::<D, _>::new(it.clone())));
                     Argument::Resource(kept)
@@ -59,7 +66,24 @@ impl Copies {
 impl<D: Driver> Kept<D> {
     /// # Safety
     /// The kernel and the buffers that `command` names outlive the result.
-    pub unsafe fn new(command: &Command<D>) -> Self {
+    pub(crate) unsafe fn new(command: &Command<D>) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::of(command, false) }
+    }
+
+    /// One that has been submitted, so that the runtime keeps its images until it completes.
+    /// Dropping it does not call the runtime, and is safe under an adapter's locks.
+    ///
+    /// # Safety
+    /// The kernel and the buffers that `command` names outlive the result.
+    pub unsafe fn in_flight(command: &Command<D>) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::of(command, true) }
+    }
+
+    /// # Safety
+    /// As for [`in_flight`](Self::in_flight).
+    unsafe fn of(command: &Command<D>, is_in_flight: bool) -> Self {
         let mut copies = Copies::default();
         // SAFETY: all else that the command borrows is replaced by copies, which `get` lends for
         // no longer than they live.
@@ -69,7 +93,8 @@ impl<D: Driver> Kept<D> {
                     Command::Fill { to, pattern: copies.keep(pattern.into()), size }
                 }
                 Command::Launch { kernel, range, arguments } => {
-                    let arguments = Arc::from_iter(arguments.iter().map(|&it| copies.argument(it)));
+                    let keep = |&it| copies.argument(it, is_in_flight);
+                    let arguments = Arc::from_iter(arguments.iter().map(keep));
                     let range = copies.keep(Arc::new(*range));
                     Command::Launch { kernel, range, arguments: copies.keep::<[_]>(arguments) }
                 }
@@ -79,6 +104,7 @@ impl<D: Driver> Kept<D> {
         Self { command, _copies: copies }
     }
 
+    /// The command.
     pub fn get(&self) -> &Command<'_, D> {
         &self.command
     }

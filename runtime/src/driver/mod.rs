@@ -123,7 +123,7 @@ pub struct QueueClaims {
     pub device: Option<NativeHandle>,
     /// Its flags.
     pub flags: QueueFlags,
-    /// Its kind, in the terms of [`Queue::NATIVE_KIND`].
+    /// Its kind, in the terms of [`Queue::native_kind`].
     pub kind: Option<i32>,
 }
 

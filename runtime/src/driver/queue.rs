@@ -168,8 +168,13 @@ impl HostTask {
 
 /// Where commands are submitted to one device.
 pub unsafe trait Queue<D: Driver>: Native {
-    /// What the native handle is, where a backend has several kinds. It travels in `pNativeData`.
-    const NATIVE_KIND: Option<i32> = None;
+    /// Whether the backend has several kinds of native queue. The kind travels in `pNativeData`.
+    const HAS_NATIVE_KINDS: bool = false;
+
+    /// The kind of the handle that [`expose`](Native::expose) has given.
+    fn native_kind(&self) -> i32 {
+        0
+    }
 
     /// Whether the driver takes this `Fill`, `CopyBox`, hint or `HostTask` as it is. Where not, the
     /// runtime breaks the first two into plain copies, makes a hint a marker, and refuses a task.

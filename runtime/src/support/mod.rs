@@ -12,7 +12,10 @@ pub mod watch;
 
 use self::prelude::*;
 pub use self::{exposed::Exposed, on_first_use::OnFirstUse};
-pub use crate::base::{building, exit, fork, grid, shards, workers};
+pub use crate::{
+    base::{building, exit, fork, grid, shards, workers},
+    command::Kept,
+};
 
 /// Says on stderr why a GPU that is there will not run kernels, since the program may otherwise go
 /// on silently with the CPU. Returns the problem, for [`Discovery`].

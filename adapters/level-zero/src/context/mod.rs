@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use unirt_runtime::{support::signals::Signals, ur_api::Command};
 use unirt_system::descriptors::Loan;
 
-use crate::{prelude::*, shared_event::SharedEvent};
+use crate::{prelude::*, promise::Completion, shared_event::SharedEvent, stream::NativeKind};
 
-pub use self::shared::Shared;
+pub use self::shared::{Shared, WORKER_TIMEOUT};
 
 static EXPOSED: Exposed<Shared> = Exposed::new();
 
@@ -44,20 +44,23 @@ impl Context {
         device.is(owner) || self.peers.iter().any(|[a, b]| a.is(device) && b.is(owner))
     }
 
-    /// The device of a native list: as the application says, or else as the driver does.
+    /// The device of a native queue: as the application says, or else as the driver does. It does
+    /// not tell a command queue's, which is then taken to be the first.
     unsafe fn device_of(
         &self,
         list: NativeHandle,
+        kind: NativeKind,
         claimed: Option<NativeHandle>,
     ) -> Result<Device> {
         let mut told = self.devices[0].get();
-        if claimed.is_none() && self.devices.len() > 1 {
+        if claimed.is_none() && self.devices.len() > 1 && kind == NativeKind::ImmediateList {
             // SAFETY: the caller's promise that the list is live.
             unsafe { ze!(zeCommandListGetDeviceHandle?(list as _, &raw mut told)) }?;
         }
         let handle = claimed.unwrap_or(told as NativeHandle);
         let found = self.devices.iter().copied().find(|device| device.native() == handle);
-        found.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the list's device is not in the context"))
+        found
+            .ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the queue's device is not in the context"))
     }
 }
 
@@ -118,23 +121,22 @@ unsafe impl Interop<LevelZero> for Context {
 
     unsafe fn import_queue(
         &self,
-        list: Import,
+        import: Import,
         claims: QueueClaims,
     ) -> Result<(Queue, NativeHandle, QueueFlags)> {
-        require!(
-            claims.kind.is_none_or(|kind| kind == Queue::IMMEDIATE_LIST),
-            ERROR_UNSUPPORTED_FEATURE,
-            "a queue can be made of an immediate command list, but not of a command queue"
-        );
-        let known = Stream::known(list.handle);
+        let is_command_queue = claims.kind == Some(NativeKind::CommandQueue as i32);
+        let kind =
+            if is_command_queue { NativeKind::CommandQueue } else { NativeKind::ImmediateList };
+        let known = Stream::known(import.handle);
         let claimed = known.as_ref().map(|stream| stream.device().native()).or(claims.device);
         // SAFETY: the caller's promise.
-        let device = unsafe { self.device_of(list.handle, claimed) }?;
-        let queue = Queue::new(&self.shared, device, claims.flags, |engine| {
-            Ok(known.inspect(|stream| stream.handle().adopt(list)).unwrap_or_else(|| {
-                // SAFETY: the caller's promise, and that is its device.
-                unsafe { Stream::import(list, engine, self.shared.events(false)) }
-            }))
+        let device = unsafe { self.device_of(import.handle, kind, claimed) }?;
+        // The handle is of the kind that it is, whatever the flags prefer.
+        let flags = QueueFlags(claims.flags.0 & !QueueFlags::SUBMISSION_BATCHED.0);
+        let queue = Queue::new(&self.shared, device, flags, |engine| {
+            // SAFETY: the caller's promise, and that is its device.
+            let new = || unsafe { Stream::import(&self.shared, import, kind, engine) };
+            known.inspect(|stream| stream.adopt(import)).map_or_else(new, Ok)
         })?;
         queue.expose();
         Ok((queue, device.native(), claims.flags))
@@ -142,7 +144,8 @@ unsafe impl Interop<LevelZero> for Context {
 
     unsafe fn import_event(&self, event: Import) -> Result<(Event, Command)> {
         // SAFETY: the caller's promise.
-        Ok((Event::new(unsafe { Signal::import(event) }, None), Command::EVENTS_WAIT))
+        let signal = unsafe { Signal::import(event) };
+        Ok((Event::new(Completion::Signal(signal), None), Command::EVENTS_WAIT))
     }
 
     unsafe fn import_module(&self, module: Import) -> Result<(Module, Vec<NativeHandle>)> {

@@ -36,7 +36,7 @@ impl Kernel {
     ) -> Result<T> {
         let (instance, context) = (self.on(device), &self.0.context);
         let known = &mut *instance.settings.lock();
-        if self.0.is_exposed.load(Relaxed) {
+        if self.is_exposed() {
             known.arguments.iter_mut().for_each(|argument| argument.0 = 0);
             known.group = [0; 3];
             known.offset = known.offset.filter(|_| !device.platform.has.global_offsets);

@@ -3,13 +3,14 @@
 mod launch;
 
 use self::launch::Settings;
-use crate::prelude::*;
+use crate::{output, prelude::*};
 
 static EXPOSED: Exposed<Function> = Exposed::new();
 
 type KernelHandle = Object<_ze_kernel_handle_t>;
 
 /// One kernel of a module.
+#[derive(Clone)]
 pub struct Kernel(Arc<Function>);
 
 struct Function {
@@ -60,6 +61,19 @@ impl Instance {
             settings: Settings::of_new_kernel().into(),
         })
     }
+
+    #[inline]
+    fn may_print(&self) -> bool {
+        self.module.as_ref().is_some_and(|module| module.prints)
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        if self.may_print() {
+            output::forget(self.handle.native());
+        }
+    }
 }
 
 impl Kernel {
@@ -104,6 +118,20 @@ impl Kernel {
         kernel.expose();
         let module = kernel.0.module.as_ref().map_or(0, Module::expose);
         Ok((kernel, CString::new(text(&name)).unwrap_or_default(), module))
+    }
+
+    pub(crate) fn is_exposed(&self) -> bool {
+        self.0.is_exposed.load(Relaxed)
+    }
+
+    /// Whether its module is known to call `printf`.
+    #[inline]
+    pub(crate) fn may_print(&self, device: Device) -> bool {
+        self.on(device).may_print()
+    }
+
+    pub(crate) fn handle_on(&self, device: Device) -> NativeHandle {
+        self.on(device).handle.native()
     }
 
     fn first(&self) -> &Instance {

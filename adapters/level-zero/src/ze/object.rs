@@ -21,6 +21,7 @@ macro_rules! kinds {
 }
 kinds! {
     _ze_context_handle_t: zeContextDestroy,
+    _ze_command_queue_handle_t: zeCommandQueueDestroy,
     _ze_command_list_handle_t: zeCommandListDestroy,
     _ze_event_pool_handle_t: zeEventPoolDestroy,
     _ze_event_handle_t: zeEventDestroy,

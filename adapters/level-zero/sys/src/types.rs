@@ -36,10 +36,22 @@ pub struct _ze_context_handle_t {
 pub type ze_context_handle_t = *mut _ze_context_handle_t;
 #[repr(C)]
 #[derive(Debug)]
+pub struct _ze_command_queue_handle_t {
+    _unused: [u8; 0],
+}
+pub type ze_command_queue_handle_t = *mut _ze_command_queue_handle_t;
+#[repr(C)]
+#[derive(Debug)]
 pub struct _ze_command_list_handle_t {
     _unused: [u8; 0],
 }
 pub type ze_command_list_handle_t = *mut _ze_command_list_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _ze_fence_handle_t {
+    _unused: [u8; 0],
+}
+pub type ze_fence_handle_t = *mut _ze_fence_handle_t;
 #[repr(C)]
 #[derive(Debug)]
 pub struct _ze_event_pool_handle_t {

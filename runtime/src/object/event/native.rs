@@ -24,12 +24,13 @@ impl<D: Driver> Origin<D> {
 impl<D: Driver> Event<D> {
     /// The native handle, as it goes to the application.
     pub fn expose(&self) -> NativeHandle {
+        let handle = self.raw.expose();
         if let Some(queue) = self.queue() {
             let mut queues = QUEUES.lock();
-            queues.entry(self.raw.native()).or_insert_with(|| Box::new(queue.share()));
+            queues.entry(handle).or_insert_with(|| Box::new(queue.share()));
             IS_ANY_EXPOSED.store(true, Relaxed);
         }
-        self.raw.expose()
+        handle
     }
 
     /// The queue that the command went to, as far as that is known. An imported event's queue
