@@ -13,6 +13,8 @@ pub struct Settings {
     pub peer_access: bool,
     /// `UNIRT_SIM_EXTENSIONS`: whether the driver has what is optional, where the face has a choice.
     pub extensions: bool,
+    /// `UNIRT_SIM_QUEUES`: whether each command list has a hardware queue of its own.
+    pub own_queues: bool,
     /// `UNIRT_SIM_WIDTH`: one sub-group width for all devices, where the face has a choice.
     pub width: Option<u32>,
     /// `UNIRT_SIM_SEED`: what delays and orders are drawn from.
@@ -42,6 +44,7 @@ impl Settings {
             devices: read("DEVICES", "0 to 16", devices)?.unwrap_or(2),
             peer_access: read_switch("PEER")?,
             extensions: read_switch("EXTENSIONS")?,
+            own_queues: read_switch("QUEUES")?,
             width: read("WIDTH", "32 or 64", width)?,
             seed: read("SEED", "a number", |text| text.parse().ok())?.unwrap_or(1),
             delay: Duration::from_micros(read("DELAY", "microseconds", delay)?.unwrap_or(4000)),

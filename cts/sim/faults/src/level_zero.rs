@@ -1,6 +1,7 @@
 //! The stages for what only Level Zero has. On other drivers they do nothing.
 
 use std::ptr::{null, null_mut};
+use std::sync::Mutex;
 
 use libloading::Library;
 use unirt_level_zero_sys::*;
@@ -100,6 +101,15 @@ pub fn links(devices: &[DeviceHandle]) -> Outcome {
 
 /// Hands the adapter a command list that the program made itself.
 pub fn foreign_list(devices: &[DeviceHandle]) -> Outcome {
+    foreign(devices, true)
+}
+
+/// Likewise a command queue.
+pub fn foreign_queue(devices: &[DeviceHandle]) -> Outcome {
+    foreign(devices, false)
+}
+
+fn foreign(devices: &[DeviceHandle], is_list: bool) -> Outcome {
     if backend(devices[0])? != Backend::LEVEL_ZERO {
         return Ok(());
     }
@@ -113,10 +123,14 @@ pub fn foreign_list(devices: &[DeviceHandle]) -> Outcome {
         stype: ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
         ..Default::default()
     };
-    let (mut list, mut queue, mut is_list) = (0, QueueHandle::NULL, 1_i32);
-    driver!(library, "zeCommandListCreateImmediate", context => NativeHandle, device => NativeHandle,
-        &description => &ze_command_queue_desc_t, &mut list => &mut NativeHandle)?;
-    let mut kind = QueueNativeDesc { pNativeData: (&raw mut is_list).cast(), ..Default::default() };
+    let (create, destroy) = match is_list {
+        true => ("zeCommandListCreateImmediate", "zeCommandListDestroy"),
+        false => ("zeCommandQueueCreate", "zeCommandQueueDestroy"),
+    };
+    let (mut native, mut queue, mut number) = (0, QueueHandle::NULL, i32::from(is_list));
+    driver!(library, create, context => NativeHandle, device => NativeHandle,
+        &description => &ze_command_queue_desc_t, &mut native => &mut NativeHandle)?;
+    let mut kind = QueueNativeDesc { pNativeData: (&raw mut number).cast(), ..Default::default() };
     let properties = QueueNativeProperties {
         pNext: (&raw mut kind).cast(),
         isNativeHandleOwned: true,
@@ -125,11 +139,38 @@ pub fn foreign_list(devices: &[DeviceHandle]) -> Outcome {
     // The adapter must ask which of the context's devices the list is for, if the driver tells.
     let named = if has_extensions() { DeviceHandle::NULL } else { devices[0] };
     // The validation layer takes a new immediate list for a closed one.
-    let made = driver!(library, "zeCommandListReset", list => NativeHandle).and_then(|()| {
-        ur!(urQueueCreateWithNativeHandle(list, *bench.context, named, &properties, &mut queue))
+    let reset = if is_list {
+        driver!(library, "zeCommandListReset", native => NativeHandle)
+    } else {
+        Ok(())
+    };
+    let made = reset.and_then(|()| {
+        ur!(urQueueCreateWithNativeHandle(native, *bench.context, named, &properties, &mut queue))
     });
     match made {
         Ok(()) => adds(&bench, *Owned(queue), *add),
-        failed => driver!(library, "zeCommandListDestroy", list => NativeHandle).and(failed),
+        failed => driver!(library, destroy, native => NativeHandle).and(failed),
     }
+}
+
+/// Commands that reach the driver only after their calls have returned, as a host task ends.
+pub fn held_commands(devices: &[DeviceHandle]) -> Outcome {
+    static GATE: Mutex<()> = Mutex::new(());
+    extern "C" fn pass(_: *mut c_void) {
+        drop(GATE.lock());
+    }
+    if backend(devices[0])? != Backend::LEVEL_ZERO {
+        return Ok(());
+    }
+    let bench = Bench::new(&devices[..1], QueueFlags::EMPTY)?;
+    let (queue, add, values) = (bench.queue(), bench.kernel(BASIC, c"add")?, bench.filled(1)?);
+    let closed = GATE.lock();
+    let submitted =
+        ur!(urEnqueueHostTaskExp(queue, Some(pass), null_mut(), null(), 0, null(), null_mut()))
+            .and_then(|()| launch(queue, *add, WORDS, &[pointer(values), word(&10)], &[]))
+            .and_then(|_| launch(queue, *add, WORDS, &[pointer(values), word(&100)], &[]));
+    drop(closed);
+    ur!(urQueueFinish(queue)).and(submitted)?;
+    assert_eq!(bench.read(values)?, [111; WORDS]);
+    Ok(())
 }

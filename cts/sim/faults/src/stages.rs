@@ -36,6 +36,8 @@ pub const ALL: &[(&str, Stage)] = &[
     ("missing-symbols", level_zero::missing_symbols),
     ("links", level_zero::links),
     ("foreign-list", level_zero::foreign_list),
+    ("foreign-queue", level_zero::foreign_queue),
+    ("held-commands", level_zero::held_commands),
 ];
 
 pub const BASIC: &[u8] = include_bytes!("../../../kernels/basic.spv");

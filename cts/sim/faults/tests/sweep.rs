@@ -165,6 +165,17 @@ fn any_level_zero_function_can_fail() -> Result<()> {
     sweep(LEVEL_ZERO, FAIL, FIRST_ONLY)
 }
 
+/// The launches' own calls have returned by then.
+#[test]
+fn a_finish_reports_a_launch_that_level_zero_refused_after_a_host_task() -> Result<()> {
+    const LAUNCH: &str = "zeCommandListAppendLaunchKernel";
+    let adapter = build_library("unirt-level-zero-plugin")?;
+    let subject = Subject { rig: Rig::LevelZeroSim, adapter, extensions: "on" };
+    let (_, errors) = subject.run(&["held-commands"], Some((FAIL, LAUNCH)))?;
+    ensure!(errors.contains(&format!("urQueueFinish: {LAUNCH} failed")), "{errors}");
+    Ok(())
+}
+
 #[test]
 #[ignore = "nightly"]
 fn any_level_zero_call_can_fail() -> Result<()> {

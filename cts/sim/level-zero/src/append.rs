@@ -15,6 +15,7 @@ use crate::error::{Code, Codes, Result, require};
 use crate::event::Event;
 use crate::list::{Events, List};
 use crate::memory::Block;
+use crate::shortcut;
 use crate::usage::Usage;
 
 pub fn signalling(event: usize) -> Events {
@@ -88,8 +89,10 @@ pub fn zeCommandListAppendMemoryCopy(
     n: u32,
     waits: Array<usize>,
 ) -> Result {
-    let make = |list: &List| copy(list.place, Region::at(to), Region::at(from), [size, 1, 1]);
-    List::append(list, (signal, n, waits), make)
+    List::append(list, (signal, n, waits), |list| {
+        let copy = copy(list.place, Region::at(to), Region::at(from), [size, 1, 1])?;
+        Ok(if list.is_immediate() { shortcut::take(copy, to, from, size, n > 0) } else { copy })
+    })
 }
 
 /// One side of a copy of a region. A depth of 0 makes it flat, with no regard for slices.

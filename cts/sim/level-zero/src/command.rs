@@ -1,5 +1,6 @@
 //! Commands, and the order in which an engine may run them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use crate::context::{Context, Place};
 use crate::device::{Engines, KERNEL_CLOCK_BITS};
 use crate::error::{Code, Result, require};
 use crate::event::Event;
+use crate::output::Output;
 use crate::usage::Usage;
 
 /// How long a wait goes without looking whether the device is lost.
@@ -40,18 +42,32 @@ pub struct Command {
     /// What must stay until it has ended.
     pub uses: Vec<Usage>,
     pub work: Work,
+    /// Where a launch prints to.
+    pub output: Option<Arc<Output>>,
+    /// An immediate list waits for it before the append returns.
+    pub blocks: bool,
 }
 
 impl Command {
     /// One that does nothing, yet.
     pub fn new(name: &'static str, order: Order) -> Self {
-        Self { name, order, waits: vec![], signal: None, uses: vec![], work: Arc::new(|| Ok(())) }
+        Self {
+            name,
+            order,
+            waits: vec![],
+            signal: None,
+            uses: vec![],
+            work: Arc::new(|| Ok(())),
+            output: None,
+            blocks: false,
+        }
     }
 }
 
 /// The way into an engine: a queue, or the one that an immediate list implies.
 pub struct Lane {
     pub place: Place,
+    pub ordinal: u32,
     pub engines: Engines,
     pub usage: Usage,
     is_synchronous: bool,
@@ -63,7 +79,13 @@ struct Pending {
     /// The ends of the commands that no other is known to wait for.
     ends: Vec<Signal>,
     gate: Option<Signal>,
+    /// The buffers of the kernels that it has launched since it last printed.
+    outputs: Vec<Arc<Output>>,
 }
+
+/// For each root and group of engines, the end of the last command that waits for the host. With
+/// one hardware queue for all lists, nothing gets past that.
+static STALLS: Mutex<BTreeMap<(usize, u32), Signal>> = Mutex::new(BTreeMap::new());
 
 impl Lane {
     /// `kind` is what reports call it.
@@ -78,6 +100,7 @@ impl Lane {
         let is_synchronous = mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS;
         Ok(Self {
             place,
+            ordinal,
             engines,
             usage: Usage::new(kind),
             is_synchronous,
@@ -104,7 +127,16 @@ impl Lane {
         if command.order == Order::Barrier {
             after.append(&mut pending.ends);
         }
-        let state = command.signal.as_ref().map(|event| event.arm(device));
+        let (mut stalls, hardware_queue) = (STALLS.lock(), (device.root, self.ordinal));
+        after.extend(stalls.get(&hardware_queue).cloned());
+        let stalls_others = !engine().settings.own_queues
+            && command.waits.iter().any(|event| event.is_for_the_host_to_signal());
+        if let Some(output) = &command.output
+            && !pending.outputs.iter().any(|known| Arc::ptr_eq(known, output))
+        {
+            pending.outputs.push(output.clone());
+        }
+        let state = command.signal.as_ref().map(|event| event.arm(device, command.output.clone()));
         let (name, work, to_signal) = (command.name, command.work.clone(), state.clone());
         let end = engine().scheduler.submit(after, move || {
             let start = device.clock(KERNEL_CLOCK_BITS);
@@ -115,6 +147,10 @@ impl Lane {
                 state.complete(name, [start, device.clock(KERNEL_CLOCK_BITS)]);
             }
         });
+        if stalls_others {
+            stalls.insert(hardware_queue, end.clone());
+        }
+        drop(stalls);
         state.inspect(|state| engine().scheduler.promise(&state.signal, &end));
         if pending.ends.len() == pending.ends.capacity() {
             pending.ends.retain(|end| !end.is_set());
@@ -133,11 +169,21 @@ impl Lane {
 
     /// Ends a call that has submitted something.
     pub fn flush(&self) -> Result {
-        if self.is_synchronous { self.wait(u64::MAX) } else { Ok(()) }
+        if self.is_synchronous { self.synchronize(u64::MAX) } else { Ok(()) }
     }
 
     pub fn wait(&self, timeout: u64) -> Result {
         wait(&self.ends(), timeout, || self.place.device.health())
+    }
+
+    /// The client's own wait, after which the kernels' output appears.
+    pub fn synchronize(&self, timeout: u64) -> Result {
+        self.wait(timeout).map(|()| self.print())
+    }
+
+    pub fn print(&self) {
+        let outputs = std::mem::take(&mut self.pending.lock().outputs);
+        outputs.iter().for_each(|output| output.print());
     }
 }
 

@@ -12,6 +12,7 @@ use crate::command::wait;
 use crate::context::{self, Context, Place};
 use crate::device::Device;
 use crate::error::{Result, require, stale};
+use crate::output::Output;
 use crate::usage::Usage;
 
 struct Pool {
@@ -29,6 +30,17 @@ pub struct Event {
     index: u32,
     usage: Usage,
     state: Mutex<Arc<State>>,
+    mode: Mutex<Mode>,
+}
+
+/// What the driver has made of an ordinary event. A reset does not change it.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Unused,
+    /// An in-order immediate list signalled it first, so it stands for that list's counter.
+    Counter,
+    /// Another kind of list has signalled it.
+    Plain,
 }
 
 /// What commands signal and wait for. An ordinary event has one for life. A counter-based event
@@ -40,6 +52,8 @@ pub struct State {
     device: Mutex<Option<Device>>,
     /// When that command started and ended.
     ticks: Mutex<[u64; 2]>,
+    /// What that command prints to.
+    output: Mutex<Option<Arc<Output>>>,
 }
 
 static POOLS: Handles<Pool> = Handles::new("event pool");
@@ -83,13 +97,34 @@ impl Event {
         Ok(self.state())
     }
 
+    /// Notes what kind of list is to signal it.
+    pub fn fit_to(&self, is_in_order_immediate: bool) {
+        let mut mode = self.mode.lock();
+        *mode =
+            if is_in_order_immediate && *mode != Mode::Plain { Mode::Counter } else { Mode::Plain };
+    }
+
+    /// Whether it is not signalled, and no command is to signal it.
+    pub fn is_for_the_host_to_signal(&self) -> bool {
+        let state = self.state();
+        state.device.lock().is_none() && !state.signal.is_set()
+    }
+
+    /// Checks that a command can wait for it.
+    pub fn must_be_awaitable(&self) -> Result {
+        let lacks_counter = *self.mode.lock() == Mode::Counter && self.is_for_the_host_to_signal();
+        require!(!lacks_counter, Argument, "the event is counter-based, and no command signals it");
+        Ok(())
+    }
+
     /// Its state, for a command of `device` that will signal it.
-    pub fn arm(&self, device: Device) -> Arc<State> {
+    pub fn arm(&self, device: Device, output: Option<Arc<Output>>) -> Arc<State> {
         let mut state = self.state.lock();
         if self.is_counter_based() {
             *state = Arc::default();
         }
         *state.device.lock() = Some(device);
+        *state.output.lock() = output;
         state.clone()
     }
 
@@ -145,7 +180,8 @@ pub fn zeEventCreate(pool: usize, desc: Struct<ze_event_desc_t>, out: Out<usize>
         if pool.is_counter_based {
             engine().scheduler.set(&state.signal);
         }
-        Ok(EVENTS.insert(Event { pool, index, usage: Usage::new("event"), state: state.into() }))
+        let (usage, state, mode) = (Usage::new("event"), state.into(), Mode::Unused.into());
+        Ok(EVENTS.insert(Event { pool, index, usage, state, mode }))
     })
 }
 
@@ -157,7 +193,10 @@ pub fn zeEventDestroy(handle: usize) -> Result {
 }
 
 pub fn zeEventHostSignal(event: usize) -> Result {
-    engine().scheduler.set(&Event::get_on_host(event)?.state_to_change()?.signal);
+    let event = Event::get_on_host(event)?;
+    let is_counter = *event.mode.lock() == Mode::Counter;
+    require!(!is_counter, Unsupported, "an in-order list has made the event counter-based");
+    engine().scheduler.set(&event.state_to_change()?.signal);
     Ok(())
 }
 
@@ -171,11 +210,14 @@ pub fn zeEventHostReset(event: usize) -> Result {
 }
 
 pub fn zeEventHostSynchronize(event: usize, timeout: u64) -> Result {
-    Event::get_on_host(event)?.wait(timeout)
+    let event = Event::get_on_host(event)?;
+    event.wait(timeout)?;
+    event.state().output.lock().take().inspect(|output| output.print());
+    Ok(())
 }
 
 pub fn zeEventQueryStatus(event: usize) -> Result {
-    zeEventHostSynchronize(event, 0)
+    Event::get_on_host(event)?.wait(0)
 }
 
 pub fn zeEventQueryKernelTimestamp(event: usize, out: Out<ze_kernel_timestamp_result_t>) -> Result {

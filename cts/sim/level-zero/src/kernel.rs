@@ -17,6 +17,7 @@ use crate::image::{Image, Sampler};
 use crate::list::{Events, List};
 use crate::memory::Block;
 use crate::module::{Module, refusal};
+use crate::output::Output;
 use crate::usage::{Usage, alone};
 
 const KIND: &str = "kernel";
@@ -30,6 +31,7 @@ struct Kernel {
     code: spirv::Kernel,
     usage: Usage,
     settings: RwLock<Settings>,
+    output: Arc<Output>,
 }
 
 #[derive(Default)]
@@ -113,14 +115,16 @@ impl Kernel {
         }
         let seed = engine().scheduler.random();
         let launch = Launch { group_size, group_count, offset, seed, is_cooperative };
+        let output = Some(self.output.clone());
         let work = Arc::new(move || {
             // SAFETY: the client sees to it that the kernel touches only what it may.
-            let run = || unsafe { self.code.run(&launch, &arguments) };
-            engine().memory.run_kernel(place.device.root, run).map_err(|why| why.message)?;
+            let run = || unsafe { self.code.run(&launch, &arguments, |it| self.output.add(it)) };
+            let ran = engine().memory.run_kernel(place.device.root, run);
+            ran.inspect_err(|_| self.output.print()).map_err(|why| why.message)?;
             images.iter().for_each(|image| image.check_writes());
             Ok(())
         });
-        Ok(Command { uses, work, ..Command::new("a launch", Order::Free) })
+        Ok(Command { uses, work, output, ..Command::new("a launch", Order::Free) })
     }
 }
 
@@ -138,7 +142,8 @@ pub fn zeKernelCreate(module: usize, desc: Struct<ze_kernel_desc_t>, out: Out<us
     if desc.flags & ZE_KERNEL_FLAG_FORCE_RESIDENCY != 0 {
         settings.indirect = ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE;
     }
-    let kernel = Kernel { module, code, usage: Usage::new(KIND), settings: settings.into() };
+    let (usage, settings) = (Usage::new(KIND), settings.into());
+    let kernel = Kernel { module, code, usage, settings, output: Arc::default() };
     out.make(|| Ok(KERNELS.insert(kernel)))
 }
 
@@ -146,6 +151,7 @@ pub fn zeKernelDestroy(handle: usize) -> Result {
     let kernel = Kernel::get(handle)?;
     let _alone = kernel.enter()?;
     kernel.usage.end()?;
+    kernel.output.print();
     KERNELS.remove(handle).map(drop).map_err(stale)
 }
 

@@ -20,8 +20,10 @@ mod kernel;
 mod list;
 mod memory;
 mod module;
+mod output;
 mod queue;
 mod sharing;
+mod shortcut;
 mod usage;
 mod virtual_memory;
 

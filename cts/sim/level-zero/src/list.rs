@@ -8,7 +8,7 @@ use unirt_sim_engine::{Handles, Signal};
 use crate::abi::*;
 use crate::append::signalling;
 use crate::arguments::{Array, Out, Struct};
-use crate::command::{Command, Lane, Order};
+use crate::command::{Command, Lane, Order, wait};
 use crate::context::{self, Place};
 use crate::device::Engines;
 use crate::driver;
@@ -57,6 +57,10 @@ impl List {
         Ok(LISTS.insert(Self { place, engines, usage, is_in_order, lane, contents }))
     }
 
+    pub fn is_immediate(&self) -> bool {
+        self.lane.is_some()
+    }
+
     fn enter(&self) -> Result<MutexGuard<'_, Contents>> {
         alone(self.contents.try_lock(), KIND)
     }
@@ -93,13 +97,18 @@ impl List {
         let counts = command.signal.as_ref().is_some_and(|event| event.is_counter_based());
         require!(list.is_in_order || !counts, Argument, "the event is for in-order lists alone");
         require!(counts || !waits_for_own, Synchronization, "it waits for its own event");
+        command.waits.iter().try_for_each(|event| event.must_be_awaitable())?;
+        command.signal.iter().for_each(|it| it.fit_to(list.is_in_order && list.is_immediate()));
         let Some(lane) = &list.lane else {
             command.uses.push(list.usage.clone());
             contents.recorded.push(command);
             return Ok(());
         };
         let end = lane.submit(&command, contents.last.clone(), None)?;
-        contents.last = list.is_in_order.then_some(end);
+        contents.last = list.is_in_order.then(|| end.clone());
+        if command.blocks {
+            wait(&[end], u64::MAX, || list.place.device.health())?;
+        }
         lane.flush()
     }
 
@@ -194,7 +203,7 @@ pub fn zeCommandListImmediateAppendCommandListsExp(
 
 pub fn zeCommandListHostSynchronize(list: usize, timeout: u64) -> Result {
     let regular = || Code::Argument.because("the list is not immediate");
-    List::get(list)?.lane.as_ref().ok_or_else(regular)?.wait(timeout)
+    List::get(list)?.lane.as_ref().ok_or_else(regular)?.synchronize(timeout)
 }
 
 pub fn zeCommandListGetDeviceHandle(list: usize, out: Out<usize>) -> Result {
@@ -206,5 +215,5 @@ pub fn zeCommandListGetContextHandle(list: usize, out: Out<usize>) -> Result {
 }
 
 pub fn zeCommandListIsImmediate(list: usize, out: Out<u8>) -> Result {
-    out.put(List::get(list)?.lane.is_some().into())
+    out.put(List::get(list)?.is_immediate().into())
 }

@@ -75,7 +75,11 @@ pub fn zeCommandQueueExecuteCommandLists(
 }
 
 pub fn zeCommandQueueSynchronize(handle: usize, timeout: u64) -> Result {
-    queue(handle)?.wait(timeout)
+    queue(handle)?.synchronize(timeout)
+}
+
+pub fn zeCommandQueueGetOrdinal(handle: usize, out: Out<u32>) -> Result {
+    out.put(queue(handle)?.ordinal)
 }
 
 pub fn zeFenceCreate(handle: usize, desc: Struct<ze_fence_desc_t>, out: Out<usize>) -> Result {
@@ -97,7 +101,8 @@ pub fn zeFenceHostSynchronize(handle: usize, timeout: u64) -> Result {
     let health = || fence.place.device.health();
     wait(std::slice::from_ref(&fence.submitted), timeout, health)?;
     let ends = fence.ends.lock().clone();
-    wait(&ends, timeout, health)
+    wait(&ends, timeout, health)?;
+    queue(fence.queue).map(|queue| queue.print())
 }
 
 pub fn zeFenceQueryStatus(handle: usize) -> Result {

@@ -9,7 +9,7 @@ use unirt_runtime::driver::{self, Range};
 use unirt_sim_engine::Random;
 use unirt_translate::abi::{DEFAULT_SUB_GROUP_WIDTH, KernelEntry};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, output};
 
 /// Work-groups are shuffled in at most this many runs of neighbours.
 const MAX_RUNS: usize = 4096;
@@ -89,17 +89,24 @@ impl Kernel {
 
     /// Runs the work-groups one after the other, in a shuffled order, and returns when all have
     /// ended. That is on the calling thread, unless its stack is too small. Each work-group of a
-    /// cooperative launch has a thread instead.
+    /// cooperative launch has a thread instead. What they print goes to `print`.
     ///
     /// # Safety
     /// The memory that the kernel reaches is valid.
-    pub unsafe fn run(&self, launch: &Launch, arguments: &[Argument]) -> Result<(), Error> {
+    pub unsafe fn run(
+        &self,
+        launch: &Launch,
+        arguments: &[Argument],
+        print: impl Fn(Vec<u8>) + Sync,
+    ) -> Result<(), Error> {
         let call = self.call(launch, arguments)?;
         let run = |groups: Vec<_>| {
             let _floats = DefaultFloats::set();
             // SAFETY: `call` checked the arguments, the stack is seen to below, and the caller
             // vouches for the memory.
-            unsafe { call.run(groups.into_iter()) }.map_err(|why| self.refuse(why))
+            let ran = unsafe { call.run(groups.into_iter()) };
+            print(output::take(&self.library));
+            ran.map_err(|why| self.refuse(why))
         };
         let order = shuffled(call.groups(), launch.seed);
         let stack = self.entry().stack_size as usize + STACK_MARGIN;

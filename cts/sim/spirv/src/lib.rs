@@ -6,6 +6,7 @@
 mod image;
 mod kernel;
 mod module;
+mod output;
 mod sampler;
 mod texel;
 

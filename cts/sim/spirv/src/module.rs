@@ -10,9 +10,12 @@ use unirt_runtime::support::building::on_large_stack;
 use unirt_runtime::translated::{Contents, Format, Part};
 use unirt_translate::{Target, Translation, abi};
 
-use crate::{Error, ErrorKind, Kernel};
+use crate::{Error, ErrorKind, Kernel, output};
 
 const FORMAT: Format = Format { name: "unirt-sim-spirv", version: 1 };
+
+/// It ends the binary of a module that prints, as Intel's binaries name such an argument.
+const PRINTS: &[u8] = b"printf_buffer";
 
 /// Test kernels take longer to compile than to run.
 const FLAGS: &[&str] = &["-O1"];
@@ -72,7 +75,7 @@ impl Module {
 
     /// Loads what [`Self::binary`] gave.
     pub fn load(binary: &[u8]) -> Result<Self, Error> {
-        match FORMAT.read(binary) {
+        match FORMAT.read(binary.strip_suffix(PRINTS).unwrap_or(binary)) {
             Ok(Contents::Parts(_, parts)) => Self::of(parts),
             _ => Err(ErrorKind::Binary.because("the binary is damaged, or for another device")),
         }
@@ -87,7 +90,9 @@ impl Module {
 
     /// The native binary. It holds the module as it was before any dynamic link.
     pub fn binary(&self) -> Vec<u8> {
-        FORMAT.of_parts(Stage::Object, &self.parts)
+        let prints = self.alone.as_ref().is_ok_and(|it| it.source.starts_with(output::PRELUDE));
+        let ending = if prints { PRINTS } else { b"" };
+        [&FORMAT.of_parts(Stage::Object, &self.parts)[..], ending].concat()
     }
 
     /// Whether it needs symbols of other modules, linked since or not.
@@ -157,6 +162,8 @@ impl Program {
         let translate = || Ok(unirt_translate::translate(&parts, Target::HostWithImages));
         match on_large_stack(translate).map_err(|why| ErrorKind::Build.because(why))? {
             Ok(Translation { source, .. }) => {
+                let prints = source.contains("printf");
+                let source = if prints { output::PRELUDE.to_owned() + &source } else { source };
                 Ok(Arc::new(Self { source, loaded: OnceLock::new() }))
             }
             Err(why) if why.is_undefined_symbol() => Err(ErrorKind::Unlinked.because(why)),

@@ -29,7 +29,8 @@ fn run<T, const N: usize>(
         is_cooperative: false,
     };
     // SAFETY: each test's kernel stays within its values.
-    unsafe { module.kernel(name)?.run(&launch, &[&[pointer], rest].concat()) }.map(|()| values)
+    unsafe { module.kernel(name)?.run(&launch, &[&[pointer], rest].concat(), drop) }
+        .map(|()| values)
 }
 
 #[test]

@@ -50,6 +50,7 @@ tables! {
         1 old fn zeCommandQueueDestroy(hCommandQueue: usize);
         2 old fn zeCommandQueueExecuteCommandLists(hCommandQueue: usize, numCommandLists: u32, phCommandLists: *mut usize, hFence: usize);
         3 old fn zeCommandQueueSynchronize(hCommandQueue: usize, timeout: u64);
+        4 new fn zeCommandQueueGetOrdinal(hCommandQueue: usize, pOrdinal: *mut u32);
     }
     zeGetCommandListProcAddrTable {
         0 old fn zeCommandListCreate(hContext: usize, hDevice: usize, desc: *const ze_command_list_desc_t, phCommandList: *mut usize);

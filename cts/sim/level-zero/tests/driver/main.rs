@@ -25,6 +25,7 @@ macro_rules! make {
 mod images;
 mod lists;
 mod memory;
+mod shortcuts;
 
 fn zero<T>() -> T {
     unsafe { mem::zeroed() }
