@@ -221,14 +221,44 @@ static void sycl_uses_level_zero_objects(const sycl::device &sycl_device, owners
   call("zeContextDestroy", context);
 }
 
+// The driver's own wait on the command queue must cover the kernel.
+static void runs_on_command_queue(sycl::queue &q, ze_command_queue_handle_t handle) {
+  CHECK(std::get<ze_command_queue_handle_t>(sycl::get_native<backend>(q)) == handle);
+  int *x = sycl::malloc_host<int>(n, q);
+  q.parallel_for(n, [=](sycl::id<1> i) { x[i] = i; });
+  call("zeCommandQueueSynchronize", handle, forever);
+  CHECK(x[1] == 1 && x[n - 1] == n - 1);
+  sycl::free(x, q);
+}
+
+static void sycl_uses_a_command_queue(const sycl::device &device, ownership owner) {
+  const sycl::context context{device};
+  const Descriptor of_queue{Queue};
+  ze_command_queue_handle_t handle;
+  call("zeCommandQueueCreate", sycl::get_native<backend>(context), sycl::get_native<backend>(device),
+       &of_queue, &handle);
+  {
+    auto q = sycl::make_queue<backend>({handle, device, owner}, context);
+    runs_on_command_queue(q, handle);
+  }
+  if (owner == ownership::keep) call("zeCommandQueueDestroy", handle);
+}
+
+static void a_queue_without_immediate_lists_has_a_command_queue(const sycl::device &device) {
+  sycl::queue q{device, sycl::ext::intel::property::queue::no_immediate_command_list{}};
+  runs_on_command_queue(q, std::get<ze_command_queue_handle_t>(sycl::get_native<backend>(q)));
+}
+
 int main() {
   const sycl::device device;
   NEEDS(device.get_backend() == backend);
   level_zero_uses_sycl_objects(device);
   a_graph_runs_native_commands_in_their_places(device);
+  a_queue_without_immediate_lists_has_a_command_queue(device);
   for (const auto owner : {ownership::keep, ownership::transfer}) {
     sycl_uses_level_zero_objects(device, owner);
     sycl_writes_a_level_zero_image(device, owner);
+    sycl_uses_a_command_queue(device, owner);
   }
   std::puts("ok interop");
 }

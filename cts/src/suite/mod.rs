@@ -41,6 +41,8 @@ modules! {
     host_task,
     many_queues,
     submission,
+    host_memory,
+    printing,
     release,
     free,
     freed_replay,

@@ -35,7 +35,7 @@ fn a_busy_queue_goes_at_once(env: &Env) -> Outcome {
             gate.open();
             steps.wait()?;
             expected = 10 * expected + 1;
-            check_eq!(u32::from_ne_bytes(seen), expected);
+            check_computed_eq!(u32::from_ne_bytes(seen), expected);
         }
     }
     Ok(())
@@ -105,7 +105,7 @@ fn a_kernel_and_its_program_go_at_once_whether_in_use_or_idle(env: &Env) -> Outc
             held.gate.does_not_block(|| program.release())?;
         }
         held.finish()?;
-        check_eq!(usm.read()?, [7]);
+        check_computed_eq!(usm.read()?, [7]);
         Ok(())
     })
 }
@@ -123,7 +123,7 @@ fn an_executable_graph_goes_at_once_while_it_is_replayed(env: &Env) -> Outcome {
         held.gate.does_not_block(|| captured.executable.release())?;
         held.gate.does_not_block(|| captured.graph.release())?;
         held.finish()?;
-        check_eq!(digits.number.read()?, [33]);
+        check_computed_eq!(digits.number.read()?, [33]);
         Ok(())
     })
 }

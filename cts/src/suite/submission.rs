@@ -254,7 +254,7 @@ fn buffer_transfers_return_at_once(env: &Env) -> Outcome {
         }
         held.finish()?;
         for (data, host, _) in &cases {
-            check!(host.iter().all(|it| it == data), "{} bytes arrived changed", data.len());
+            check!(computed(host.iter().all(|it| it == data)), "{} bytes arrived changed", data.len());
         }
         Ok(())
     })
@@ -377,7 +377,7 @@ fn replays_return_at_once(env: &Env) -> Outcome {
             held.then(|on| on.graph(*graph.executable))?;
         }
         held.finish()?;
-        check_eq!((digits.read()?, u32::from_ne_bytes(seen)), (1212, 121));
+        check_computed_eq!((digits.read()?, u32::from_ne_bytes(seen)), (1212, 121));
         Ok(())
     })
 }

@@ -119,3 +119,20 @@ pub extern "C" fn crash() {
 pub fn this_process() -> Option<libloading::Library> {
     Some(libloading::os::unix::Library::this().into())
 }
+
+/// Runs `work` with the process's standard output going to a file. C's buffers are emptied at both
+/// ends.
+pub fn with_output_to<T>(file: &File, work: impl FnOnce() -> T) -> io::Result<T> {
+    let redirect = |to| {
+        // SAFETY: both descriptors are open, and a null stream stands for all.
+        let result = unsafe {
+            libc::fflush(std::ptr::null_mut());
+            libc::dup2(to, libc::STDOUT_FILENO)
+        };
+        if result == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    };
+    let original = io::stdout().as_fd().try_clone_to_owned()?;
+    redirect(file.as_raw_fd())?;
+    let value = work();
+    redirect(original.as_raw_fd()).map(|()| value)
+}

@@ -100,3 +100,7 @@ pub extern "C" fn crash() {
 pub fn this_process() -> Option<libloading::Library> {
     None
 }
+
+pub fn with_output_to<T>(_: &std::fs::File, _: impl FnOnce() -> T) -> io::Result<T> {
+    Err(io::ErrorKind::Unsupported.into())
+}

@@ -55,6 +55,7 @@ pub fn tests() -> Result<Vec<Trial>> {
     let mut tests = Vec::from(tests! { "level-zero", ():
         dpnp_sums_and_sorts_with_our_adapter_as_a_plug_in,
         native_handles_work_both_ways,
+        a_host_task_holds_up_no_list_that_shares_its_hardware_queue,
         virtual_memory_works_without_the_lifetime_check,
         our_loader_runs_intels_2026_2_adapter,
         it_is_the_default_and_works_with_native_cpu_in_one_process,
@@ -151,6 +152,14 @@ fn passes_on_intels(adapter: Adapter, name: &str, scratch: &Path) -> Result<()> 
 fn native_handles_work_both_ways(scratch: &Path) -> Result<()> {
     let mut command = Adapter::Ours.command(&own_program("interop")?, scratch)?;
     passes_cleanly(&mut command, "interop", scratch).map(drop)
+}
+
+/// All lists do on an Arc A770, and some on any GPU once there are many.
+fn a_host_task_holds_up_no_list_that_shares_its_hardware_queue(scratch: &Path) -> Result<()> {
+    let mut suite = isolated(dist::folder()?.join("bin/unirt-cts"), scratch);
+    RIG.apply(suite.args(["--device=level-zero:0", "host_task::a_blocked", "host_task::may_"]))?;
+    let (outcome, report) = reported(suite.env("UNIRT_SIM_QUEUES", "off"), scratch)?;
+    outcome.exits_with(0).and(report.check())
 }
 
 /// The check refuses to destroy physical memory, so under it the adapter has none.

@@ -171,7 +171,7 @@ fn takes_host_tasks_command_buffers_and_graphs(env: &Env) -> Outcome {
     })?;
     bench.run(&outer).and_then(|()| bench.run(&outer))?;
     check_computed_eq!(digits.read()?, 123_123);
-    check_same!(
+    check_computed!(
         seen.into_inner().unwrap_or_default(),
         [12_u32, 12_312].map(|it| it.to_ne_bytes().to_vec())
     );

@@ -50,7 +50,7 @@ pub fn memory_is_kept_for_a_kernel_that_finds_its_address(env: &Env) -> Outcome 
             gate.open();
             wait(&[*added])?;
             for new in new {
-                check_same!(read(&bench, new.at(0), 4)?, VALUE.to_ne_bytes());
+                check_computed!(read(&bench, new.at(0), 4)?, VALUE.to_ne_bytes());
             }
         }
         Ok(())

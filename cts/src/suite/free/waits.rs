@@ -275,7 +275,7 @@ pub fn never_waits_in_a_host_task(env: &Env) -> Outcome {
                 fail!("the host task has not run")
             };
             freed?;
-            check_eq!(scene.take_seen(), VALUE);
+            check_computed_eq!(scene.take_seen(), VALUE);
         }
         Ok(())
     })

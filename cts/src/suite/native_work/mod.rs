@@ -1,8 +1,12 @@
 //! Work that a library gives to a queue's native handle, where UR does not see it submitted.
 
+mod command_queue;
 mod vendor;
 
-use self::vendor::{FILLED, NativeQueue};
+use self::{
+    command_queue::*,
+    vendor::{FILLED, NativeQueue},
+};
 use super::{
     capture::errors::ends_without_a_graph, free::reuse::check_kept, native_command,
 };
@@ -17,6 +21,9 @@ pub const TESTS: &[Test] = tests![
     asking_for_the_handle_fails_a_capture: Interop Hardening,
     a_queue_whose_handle_is_out_neither_begins_nor_joins_a_capture: Interop Hardening,
     a_handle_that_a_native_command_took_hinders_no_capture: Interop Hardening,
+    an_imported_command_queue_runs_the_commands: Interop,
+    an_imported_command_queue_takes_every_kind_of_command: Interop,
+    a_batched_queue_has_a_command_queue_for_its_handle: Interop,
 ];
 
 /// Another queue, made from a native handle which it does not own.

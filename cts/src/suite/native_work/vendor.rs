@@ -45,12 +45,13 @@ pub struct NativeQueue {
     pub handle: NativeHandle,
 }
 
-/// Level Zero's descriptions of an event pool and of an event. The first has only two numbers.
+/// Level Zero's descriptions of a command queue, an event pool and an event. The last two have
+/// fewer numbers.
 #[repr(C)]
 struct ZeDesc {
     stype: u32,
     next: usize,
-    numbers: [u32; 3],
+    numbers: [u32; 5],
 }
 
 impl NativeQueue {
@@ -99,6 +100,26 @@ impl NativeQueue {
             }
             _ => vendor!(self, self.stream_call("StreamSynchronize")?, self.handle => usize),
         }
+        Ok(())
+    }
+
+    /// A Level Zero command queue in the same context, on the first group of engines.
+    pub fn create_command_queue(&self, device: NativeHandle) -> Outcome<NativeHandle> {
+        const COMMAND_QUEUE_DESC: u32 = 0xe;
+        let description = ZeDesc { stype: COMMAND_QUEUE_DESC, next: 0, numbers: [0; 5] };
+        let mut queue = 0;
+        vendor!(self, "zeCommandQueueCreate", self.context => usize, device => usize,
+            &description => &ZeDesc, &mut queue => &mut usize);
+        Ok(queue)
+    }
+
+    pub fn finish_command_queue(&self, queue: NativeHandle) -> Outcome {
+        vendor!(self, "zeCommandQueueSynchronize", queue => usize, u64::MAX => u64);
+        Ok(())
+    }
+
+    pub fn destroy_command_queue(&self, queue: NativeHandle) -> Outcome {
+        vendor!(self, "zeCommandQueueDestroy", queue => usize);
         Ok(())
     }
 
@@ -183,10 +204,10 @@ impl NativeQueue {
                 vendor_gives!(usize, self, "clCreateUserEvent", self.context => usize, 0 => usize);
             check!(event != 0, "clCreateUserEvent gave no event");
         } else {
-            let of_pool = ZeDesc { stype: EVENT_POOL_DESC, next: 0, numbers: [HOST_VISIBLE, 1, 0] };
+            let of_pool = ZeDesc { stype: EVENT_POOL_DESC, next: 0, numbers: [HOST_VISIBLE, 1, 0, 0, 0] };
             vendor!(self, "zeEventPoolCreate", self.context => usize, &of_pool => &ZeDesc, 0 => u32,
                 0 => usize, &mut pool => &mut usize);
-            let of_event = ZeDesc { stype: EVENT_DESC, next: 0, numbers: [0; 3] };
+            let of_event = ZeDesc { stype: EVENT_DESC, next: 0, numbers: [0; 5] };
             vendor!(self, "zeEventCreate", pool => usize, &of_event => &ZeDesc,
                 &mut event => &mut usize);
         }
