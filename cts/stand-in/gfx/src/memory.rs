@@ -30,7 +30,7 @@ pub struct Scratch {
 }
 
 /// Addresses at which an access is allowed. It spares most lanes a search.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Window {
     start: u64,
     /// How many addresses the access may start at.

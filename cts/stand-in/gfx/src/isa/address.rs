@@ -85,9 +85,20 @@ impl Addresses {
         offset: u64,
         mut work: impl FnMut(usize, *mut u8, &Window) -> Result<(), Box<Cause>>,
     ) -> Result<(), Box<Cause>> {
-        let mut window = Window::default();
+        let address = |lane: usize| self.each[lane].wrapping_add(offset) & self.mask;
+        let Some(first) = lanes(self.exec).next() else { return Ok(()) };
+        let mut window = memory.window(access, address(first), scratch)?;
+        let count = span(self.exec);
+        // Most often no lane is left out, and one window holds all. That check is vectorized.
+        let is_dense = self.exec == ones(count as u32);
+        if is_dense && (0..count).fold(true, |all, lane| all & window.holds(address(lane))) {
+            for lane in 0..count {
+                work(lane, window.pointer(address(lane), lane), &window)?;
+            }
+            return Ok(());
+        }
         for lane in lanes(self.exec) {
-            let address = self.each[lane].wrapping_add(offset) & self.mask;
+            let address = address(lane);
             if !window.holds(address) {
                 window = memory.window(access, address, scratch)?;
             }

@@ -5,11 +5,12 @@ mod atomic;
 mod compare;
 mod control;
 mod scalar;
+mod simd;
 mod transfer;
 mod vector;
 
 pub use self::control::Exit;
-pub use self::vector::is_supported_by_cpu;
+pub use self::simd::is_supported_by_cpu;
 use crate::memory::Memory;
 use crate::syntax::Instruction;
 use crate::wave::Wave;
@@ -45,9 +46,7 @@ pub fn decode(it: &mut Instruction, next: u64) -> Option<Decoded> {
             ("s", name) if name.starts_with("load_") => transfer::scalar_load(it, name),
             ("s", name) => scalar::decode(it, name),
             ("v", name) => vector::decode(it, name),
-            ("ds", name) if name.contains("permute") || name.contains("swizzle") => {
-                vector::decode(it, name)
-            }
+            ("ds", name) if name.contains("permute") => vector::decode(it, name),
             (space, name) => transfer::decode(it, space, name),
         };
         op.map(Decoded::Op)

@@ -5,7 +5,7 @@ use super::vector::{bit_field, leading_sign_bits, position};
 use super::{Op, op};
 use crate::syntax::{Instruction, integer};
 use crate::value::{Kind, MOST_INPUTS, Meaning, Output, Value, ones};
-use crate::wave::{EXEC, NULL, Scalar};
+use crate::wave::{EXEC, M0, NULL, Scalar};
 
 pub fn decode(it: &mut Instruction, name: &str) -> Option<Op> {
     match name {
@@ -76,6 +76,7 @@ fn typed<T: Value + Ord + Send + Sync>(it: &mut Instruction, stem: &str) -> Opti
     }
     match stem {
         "mov" => bind(it, |a: T| a),
+        "movrels" | "movreld" => indexed::<T>(it, stem == "movrels"),
         "cmov" => bind_in_place(it, |old: T, a: T, scc: bool| if scc { a } else { old }),
         "cselect" => bind(it, |a: T, b: T, scc: bool| if scc { a } else { b }),
         "min" => bind(it, |a: T, b: T| (a.min(b), a < b)),
@@ -146,6 +147,20 @@ fn save_exec<T: Value>(it: &mut Instruction, logic: fn(u64, u64) -> u64) -> Opti
         wave.write(to, old, T::KIND.is_wide());
         wave.write(EXEC, new, T::KIND.is_wide());
         wave.scc = new != 0;
+    }))
+}
+
+/// A move with M0 added to the number of its source, or else of its destination.
+fn indexed<T: Value>(it: &mut Instruction, is_source: bool) -> Option<Op> {
+    let to = it.sgpr()?;
+    let from = it.scalar(T::KIND)?;
+    Some(op(move |wave| {
+        let index = wave.read(Scalar::Sgpr(M0)) as u8;
+        let (to, from) = match from {
+            Scalar::Sgpr(from) if is_source => (to, Scalar::Sgpr(from.wrapping_add(index))),
+            _ => (to.wrapping_add(index), from),
+        };
+        wave.write(to, wave.read(from), T::KIND.is_wide());
     }))
 }
 

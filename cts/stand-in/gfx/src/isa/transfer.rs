@@ -1,11 +1,13 @@
 //! Loads and stores.
 
 use super::address::{Address, CachePolicy, scratch};
+use super::simd::vectorized;
 use super::{Op, atomic};
-use crate::memory::{Access, Space};
+use crate::Cause;
+use crate::memory::{Access, Memory, Space};
 use crate::syntax::Instruction;
 use crate::value::{Kind, ones};
-use crate::wave::{Row, Scalar, join};
+use crate::wave::{Row, Scalar, Wave, join};
 
 /// `name` is what follows the address space in the mnemonic.
 pub fn decode(it: &mut Instruction, space: &str, name: &str) -> Option<Op> {
@@ -127,31 +129,48 @@ struct Transfer {
 
 impl Transfer {
     fn into_op<const SIZE: usize>(self) -> Op {
-        let Self { address, parts, shape, is_poll } = self;
-        let access = Access { space: address.space, size: SIZE as u64, is_write: shape.is_store };
         Box::new(move |wave, unit| {
-            unit.memory.has_polled |= is_poll;
-            let addresses = address.resolve(wave);
-            let scratch = scratch(wave);
-            parts.iter().try_for_each(|&Part { vgpr, offset }| {
-                let rows = &mut wave.vgprs[vgpr..][..SIZE.div_ceil(4)];
-                let memory = &mut unit.memory;
-                // SAFETY: `visit` gives pointers at which `SIZE` bytes may be accessed in this way.
-                unsafe {
-                    if shape.is_store {
-                        addresses.visit(memory, scratch, &access, offset, |lane, to, _| {
-                            store::<SIZE>(shape, rows, lane, to);
-                            Ok(())
-                        })
-                    } else {
-                        addresses.visit(memory, scratch, &access, offset, |lane, from, _| {
-                            load::<SIZE>(shape, rows, lane, from);
-                            Ok(())
-                        })
-                    }
-                }
-            })
+            vectorized(
+                wave,
+                #[inline(always)]
+                |wave| self.run::<SIZE>(wave, &mut unit.memory),
+            )
         })
+    }
+
+    #[inline(always)]
+    fn run<const SIZE: usize>(
+        &self,
+        wave: &mut Wave,
+        memory: &mut Memory,
+    ) -> Result<(), Box<Cause>> {
+        let shape = self.shape;
+        let access =
+            Access { space: self.address.space, size: SIZE as u64, is_write: shape.is_store };
+        let addresses = self.address.resolve(wave);
+        let scratch = scratch(wave);
+        memory.has_polled |= self.is_poll;
+        for &Part { vgpr, offset } in &self.parts {
+            let rows = &mut wave.vgprs[vgpr..][..SIZE.div_ceil(4)];
+            addresses.visit(
+                memory,
+                scratch,
+                &access,
+                offset,
+                #[inline(always)]
+                |lane, at, _| {
+                    // SAFETY: `visit` gives pointers at which `SIZE` bytes may be accessed in this way.
+                    unsafe {
+                        match shape.is_store {
+                            true => store::<SIZE>(shape, rows, lane, at),
+                            false => load::<SIZE>(shape, rows, lane, at),
+                        }
+                    }
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -38,6 +38,14 @@ fn integer_instructions_are_right_at_their_edges() {
 }
 
 #[test]
+fn dot_products_extend_each_source_in_its_own_way() {
+    let words = [1000, 0x02ff, 0x03fe, 0];
+    check(&BOTH, &[("v_dot4_u32_u8 v4, v5, v6, v4", words, 1006 + 255 * 254)]);
+    check(&[Gfx942], &[("v_dot4c_i32_i8 v4, v5, v6", words, 1008)]);
+    check(&[Gfx1100], &[("v_dot4_i32_iu8 v4, v5, v6, v4 neg_lo:[1,0,0]", words, 1006 - 254)]);
+}
+
+#[test]
 fn scalar_instructions_set_and_read_scc() {
     let result = |body: &str| format!("{body}; v_mov_b32 v4, s8");
     let scc = |body: &str| result(&format!("{body}; s_cselect_b32 s8, 1, 0"));
@@ -133,6 +141,9 @@ fn halves_of_registers_are_chosen_and_kept() {
 fn registers_can_be_indexed() {
     let body = "s_set_gpr_idx_on 2, gpr_idx(SRC0); v_mov_b32 v4, v5; s_set_gpr_idx_off";
     check(&[Gfx942], &[(body, [0, 1, 2, 3], 3)]);
+    let body =
+        "s_mov_b32 m0, 2; s_movreld_b32 s8, 5; s_movrels_b32 s9, s8; v_add3_u32 v4, s9, s9, s9";
+    check(&BOTH, &[(body, [0; 4], 15)]);
     check(&[Gfx1100], &[("s_mov_b32 m0, 2; v_movrels_b32 v4, v5", [0, 1, 2, 3], 3)]);
 }
 

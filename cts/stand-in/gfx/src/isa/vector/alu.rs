@@ -1,9 +1,10 @@
 //! Binds a kernel to an instruction's operands, and runs it on a wave.
 
 use super::cross_lane::Dpp;
-use super::kernel::{Kernel, Pair, Results, vectorized};
+use super::kernel::{Kernel, Pair, Results};
 use super::operand::{Destination, Field, Modifiers, Source, pack};
 use crate::isa::Op;
+use crate::isa::simd::vectorized;
 use crate::syntax::{Decorated, Instruction, Place, place};
 use crate::value::{Kind, MOST_INPUTS};
 use crate::wave::{Row, Scalar, Wave, span};

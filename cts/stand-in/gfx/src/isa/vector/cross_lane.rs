@@ -9,7 +9,7 @@ use crate::wave::{MOST_LANES, Row, Wave, has, join, lanes};
 const ROW: usize = 16;
 
 pub fn is_one(name: &str) -> bool {
-    ["lane", "permute", "swizzle", "mbcnt"].iter().any(|word| name.contains(word))
+    ["lane", "permute", "mbcnt"].iter().any(|word| name.contains(word))
 }
 
 pub fn decode(it: &mut Instruction, name: &str) -> Option<Op> {

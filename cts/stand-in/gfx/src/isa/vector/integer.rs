@@ -92,14 +92,21 @@ pub fn kernel(name: &str) -> Option<Kernel> {
         "ashrrev_i16" => each(|by: u16, a: i16| a >> (by % 16)),
         "cvt_u32_u16" => each(|a: u16| u32::from(a)),
         "cvt_i32_i16" => each(|a: i16| i32::from(a)),
+        "sat_pk_u8_i16" => each(|a: i32| {
+            u16::from_le_bytes([a as i16, (a >> 16) as i16].map(|it| it.clamp(0, 0xff) as u8))
+        }),
         "cvt_pk_u16_u32" => each(|a: u32, b: u32| a.min(0xffff) | b.min(0xffff) << 16),
         "cvt_pk_i16_i32" => each(|a: i32, b: i32| {
             let [low, high] = [a, b].map(|it| it.clamp(i16::MIN.into(), i16::MAX.into()));
             low & 0xffff | high << 16
         }),
 
-        "dot4_u32_u8" => each(|a: u32, b: u32, c: u32| dot(a, b, c, u32::from)),
-        "dot4_i32_i8" => each(|a: u32, b: u32, c: u32| dot(a, b, c, |it| it as i8 as u32)),
+        "dot2_u32_u16" => dot::<16>([false; 2]),
+        "dot2_i32_i16" | "dot2c_i32_i16" => dot::<16>([true; 2]),
+        "dot4_u32_u8" => dot::<8>([false; 2]),
+        "dot4_i32_i8" | "dot4c_i32_i8" => dot::<8>([true; 2]),
+        "dot8_u32_u4" => dot::<4>([false; 2]),
+        "dot8_i32_i4" => dot::<4>([true; 2]),
 
         _ => match name.rsplit_once('_')? {
             (stem, "u16") => ordered::<u16>(stem),
@@ -214,7 +221,14 @@ fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
     u32::from_le_bytes(selectors.to_le_bytes().map(select))
 }
 
-fn dot(a: u32, b: u32, start: u32, extend: impl Fn(u8) -> u32) -> u32 {
-    let pairs = a.to_le_bytes().into_iter().zip(b.to_le_bytes());
-    pairs.fold(start, |sum, (a, b)| sum.wrapping_add(extend(a).wrapping_mul(extend(b))))
+/// Adds to the third source the products of the first two's fields.
+pub fn dot<const BITS: u32>(are_signed: [bool; 2]) -> Option<Kernel> {
+    let field = move |source: usize, word: u32, at: u32| match are_signed[source] {
+        true => bit_field(word.cast_signed(), at, BITS).cast_unsigned(),
+        false => bit_field(word, at, BITS),
+    };
+    each(move |a: u32, b: u32, start: u32| {
+        let product = |at| field(0, a, at).wrapping_mul(field(1, b, at));
+        (0..32 / BITS).fold(start, |sum, number| sum.wrapping_add(product(number * BITS)))
+    })
 }

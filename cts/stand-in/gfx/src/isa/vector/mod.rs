@@ -12,7 +12,6 @@ pub use self::alu::Latches;
 use self::alu::{Alu, Selection};
 pub use self::integer::{bit_field, leading_sign_bits, position};
 use self::kernel::Kernel;
-pub use self::kernel::is_supported_by_cpu;
 use super::Op;
 use crate::syntax::Instruction;
 use crate::wave::{Indexing, M0};
@@ -46,6 +45,11 @@ pub fn decode(it: &mut Instruction, name: &str) -> Option<Op> {
 /// Takes `clamp`, which saturates an integer and keeps a float between 0 and 1.
 fn kernel(it: &mut Instruction, name: &str) -> Option<Kernel> {
     let name = name.replace("_nc_", "_").replace("_legacy_u", "_u").replace("_legacy_i", "_i");
+    if name == "dot4_i32_iu8" {
+        // The modifier that negates a float says which sources are signed.
+        let signed = it.bits("neg_lo").unwrap_or(0);
+        return integer::dot::<8>([signed & 1 != 0, signed & 2 != 0]);
+    }
     match it.flag("clamp") {
         true => integer::saturating(&name).or_else(|| float::kernel(&name)?.clamped()),
         false => integer::kernel(&name).or_else(|| float::kernel(&name)),
@@ -56,7 +60,7 @@ fn single(it: &mut Instruction, name: &str) -> Option<Alu> {
     let mut kernel_name = name;
     let compare;
     // Write out the operands that the assembly language leaves implicit.
-    if name.starts_with("fmac_") {
+    if ["fmac_", "dot2c_", "dot4c_"].iter().any(|start| name.starts_with(start)) {
         it.operands.push_back(it.operands.front()?);
     } else if name.starts_with("div_fmas_") || (name == "cndmask_b32" && it.operands.len() == 3) {
         it.operands.push_back("vcc");

@@ -149,7 +149,7 @@ const GROUP: usize = 16;
 
 #[inline(always)]
 fn groups(count: usize) -> impl Iterator<Item = usize> {
-    (0..MOST_LANES).step_by(GROUP).take_while(move |&first| first < count)
+    (0..count.min(MOST_LANES).div_ceil(GROUP)).map(|group| group * GROUP)
 }
 
 #[inline(always)]
