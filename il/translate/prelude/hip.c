@@ -19,6 +19,37 @@ INLINE u1 $0(ptr at) { return __builtin_amdgcn_is_shared(at); }
 //: is_in_private
 INLINE u1 $0(ptr at) { return __builtin_amdgcn_is_private(at); }
 
+//: KNOWN
+#define $0(condition) (__builtin_constant_p(condition) && (condition))
+
+//: dividend | u32 u64
+// The compiler divides with floats, or with 32 bits, where it knows that the operands' top bits are alike. That is
+// wrong for negative numbers made unsigned, and for some large quotients. So it is kept from knowing: an
+// instruction's address is a multiple of 4, which makes a zero that it cannot see through.
+INLINE $T $0($T a, $T b) {
+  u32 zero = (u32)__builtin_amdgcn_s_getpc() << 30;
+  u1 takes_no_short_cut = __builtin_constant_p(b) && ($B == 32 || (b & (b - 1)) == 0);
+  return takes_no_short_cut ? a : a ^ (zero | ($T)zero << ($B - 32));
+}
+
+//: op_udiv | u32
+INLINE $T $0($T a, $T b) { return dividend_$T(a, b) / (b ? b : 1); }
+
+//: op_urem | u32
+INLINE $T $0($T a, $T b) { return dividend_$T(a, b) % (b ? b : 1); }
+
+//: op_udiv | u64
+INLINE $T $0($T a, $T b) { return KNOWN((a | b) >> 32 == 0) ? op_udiv_u32(a, b) : dividend_$T(a, b) / (b ? b : 1); }
+
+//: op_urem | u64
+INLINE $T $0($T a, $T b) { return KNOWN((a | b) >> 32 == 0) ? op_urem_u32(a, b) : dividend_$T(a, b) % (b ? b : 1); }
+
+//: op_sdiv | u32 u64
+INLINE $T $0($T a, $T b) { return ($S)dividend_$T(a, b) / divisor_$T(a, b); }
+
+//: op_srem | u32 u64
+INLINE $T $0($T a, $T b) { return ($S)dividend_$T(a, b) % divisor_$T(a, b); }
+
 //: convert_f32_f16
 INLINE f32 $0(f16 x) { return __builtin_bit_cast(_Float16, x); }
 

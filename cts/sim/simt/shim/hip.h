@@ -7,6 +7,7 @@
 #define __AMDGCN__ 1
 
 #define __builtin_trap() __sim::fault(__sim::Trap, "it trapped")
+__SIM_INLINE unsigned long __builtin_amdgcn_s_getpc() { return 0x100; }
 __SIM_INLINE void __builtin_amdgcn_s_sleep(int) { __sim::wait(__sim::Yield, ""); }
 
 __SIM_INLINE bool __builtin_amdgcn_is_shared(const void *at) { return __sim::is_shared(at); }

@@ -229,6 +229,12 @@ fn integers(cases: &mut Cases, ty: Number) {
     cases.add(ty, 0, "(as(V(U, 4))(v) @ as(V(U, 4))(w)).x", "+ - * <<");
     cases.add(ty, 0, "(v >> w).x", "");
     // Intel's driver would trap on the divisions that give any value.
+    // A compiler may take a short cut with operands whose top bits it knows to be alike.
+    cases.add(ty, 0, "(T)((ulong)(int)x @ 1000)", "/ %");
+    cases.add(ty, 0, "(T)((ulong)(int)x @ (((ulong)y & 0xffff) + 1))", "/ %");
+    cases.add(ty, 0, "(T)((uint)(short)x @ (((uint)y & 127) + 1))", "/ %");
+    cases.add(ty, 0, "(T)(((uint)x & 0xffffff) @ ((uint)y & 0xfff | 1))", "/ %");
+    cases.add(ty, 0, "(T)((long)(int)x @ (long)((int)y | 1))", "/ %");
     for operator in ["/", "%"] {
         let defined = "y != 0 && y != (T)-1";
         let ours =

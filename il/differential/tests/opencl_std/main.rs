@@ -160,8 +160,11 @@ fn floating_point_functions_agree_at_many_random_values() -> Result<()> {
 }
 
 #[test]
-fn functions_of_halves_agree_on_a_gfx942() -> Result<()> {
-    on_rocm("functions_of_halves_agree_on_a_gfx942", || compare(Float(16), 1000, &[Target::Gfx942]))
+fn functions_of_halves_and_longs_agree_on_rocm() -> Result<()> {
+    on_rocm("functions_of_halves_and_longs_agree_on_rocm", || {
+        compare(Unsigned(64), 1000, &[Target::Gfx1100])?;
+        compare(Float(16), 1000, &[Target::Gfx942])
+    })
 }
 
 #[test]
