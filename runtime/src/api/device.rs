@@ -73,7 +73,7 @@ impl<D: Driver> Api<D> {
     ) -> Result {
         device.platform.start()?;
         let parts = device.raw.partition(&how)?;
-        out.give(parts.into_iter().map(|raw| Device::list(Device::part(raw, device))))
+        out.give(parts.into_iter().map(|raw| device.hand_out(raw)))
     }
 
     pub fn urDeviceSelectBinary(

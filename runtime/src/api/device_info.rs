@@ -42,6 +42,10 @@ fn known_to_runtime<D: Driver>(device: &Object<Device<D>>, name: I) -> Option<Pr
         I::PARENT_DEVICE => {
             Property::of(device.parent.as_ref().map_or(DeviceHandle::NULL, |parent| parent.lend()))
         }
+        I::COMPOSITE_DEVICE => Property::of(device.composite()?.handle()),
+        I::COMPONENT_DEVICES if device.components().next().is_some() => {
+            Property::list(&Vec::from_iter(device.components().map(|part| part.handle())))
+        }
         I::REFERENCE_COUNT => Property::of(device.public_count()),
         I::TYPE => Property::of(limits.kind),
         I::MAX_MEM_ALLOC_SIZE => Property::of(limits.max_allocation),
@@ -63,7 +67,6 @@ fn known_to_runtime<D: Driver>(device: &Object<Device<D>>, name: I) -> Option<Pr
         | I::USM_POOL_SUPPORT
         | I::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP => Property::of(limits.device_usm.0 != 0),
         I::MULTI_DEVICE_COMPILE_SUPPORT_EXP
-        | I::BUILD_ON_SUBDEVICE
         | I::COMMAND_BUFFER_SUPPORT_EXP
         | I::COMMAND_BUFFER_EVENT_SUPPORT_EXP
         | I::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP
@@ -126,6 +129,7 @@ fn absent(name: I) -> Option<Property> {
         I::KERNEL_LAUNCH_CAPABILITIES => {
             Property::of(ur_api::KernelLaunchPropertiesFlags::OPPORTUNISTIC_QUEUE_SERIALIZE)
         }
+        I::BUILD_ON_SUBDEVICE => Property::of(true),
         I::MAX_COMPUTE_QUEUE_INDICES => Property::of(1_u32),
         _ => return None,
     })

@@ -36,7 +36,7 @@ impl<D: Driver> Api<D> {
         device: &Object<Device<D>>,
         pool: Shared<UsmPool<D>>,
     ) -> Result {
-        pool.check_serves(context, Some(context.index_of(device)?))?;
+        pool.check_serves(context, Some(context.place_of(device.raw.native())?))?;
         require!(!pool.is_default, ERROR_INVALID_VALUE, "a default pool goes with its context");
         Self::urUSMPoolRelease(pool)
     }

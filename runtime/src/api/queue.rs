@@ -33,7 +33,7 @@ impl<D: Driver> Api<D> {
     ) -> Result {
         let flags = properties.map_or(QueueFlags::EMPTY, |properties| properties.flags);
         check_flags(flags)?;
-        let queue = Queue::create(context, context.index_of(device)?, flags)?;
+        let queue = Queue::create(context, context.place_of(device.raw.native())?, flags)?;
         out.give(Shared::publish(queue))
     }
 

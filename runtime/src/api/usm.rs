@@ -14,7 +14,7 @@ fn allocate<D: Driver>(
     known(hints, "pUSMDesc->hints")?;
     let host_hints = description.find::<UsmHostDesc>().copied().unwrap_or_default().flags;
     let device_hints = description.find::<UsmDeviceDesc>().copied().unwrap_or_default().flags;
-    let device = device.map(|device| context.index_of(device)).transpose()?;
+    let device = device.map(|device| context.place_of(device.raw.native())).transpose()?;
     let heap = context.heap();
     let class =
         Class { align, hints: (host_hints.0, device_hints.0), ..heap.class(kind, device, size) };
@@ -87,7 +87,7 @@ impl<D: Driver> Api<D> {
             UsmAllocInfo::BASE_PTR => Property::of(allocation.base),
             UsmAllocInfo::SIZE => Property::of(allocation.size),
             UsmAllocInfo::DEVICE => Property::of(match allocation.device {
-                Some(device) => context.devices[context.position(device)?].lend(),
+                Some(device) => context.device_at(context.place_of(device)?).lend(),
                 None => DeviceHandle::NULL,
             }),
             UsmAllocInfo::POOL => Property::of(context.heap().pool_of(address)),

@@ -124,6 +124,17 @@ pub unsafe trait Device: Native {
         fail!(ERROR_UNSUPPORTED_FEATURE, "the device has no sub-devices")
     }
 
+    /// The sub-devices that come with the hardware, and last as long as it does. A context that has
+    /// this device must serve them too: with queues and USM of their own, and with its modules.
+    fn tiles(&self) -> Vec<Self> {
+        Vec::new()
+    }
+
+    /// The card that a listed device is a component of, which is not listed itself.
+    fn composite(&self) -> Option<Self> {
+        None
+    }
+
     /// The device that a live native sub-device was split from, or `None` for a whole device.
     unsafe fn parent_of(_device: NativeHandle) -> Result<Option<NativeHandle>> {
         Ok(None)

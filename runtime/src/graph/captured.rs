@@ -75,7 +75,10 @@ impl<D: Driver> Contents<D> {
     fn instantiate(&self, context: &Object<Context<D>>) -> Result<Replay<D>> {
         let is_closed = self.capture.strong_count() == 0;
         require!(is_closed, ERROR_INVALID_OPERATION, "the graph is still being captured");
-        Replay::new(Queue::internal(context, context.index_of(&self.device)?)?, self.nodes.clone())
+        Replay::new(
+            Queue::internal(context, context.place_of(self.device.raw.native())?)?,
+            self.nodes.clone(),
+        )
     }
 }
 

@@ -24,6 +24,8 @@ pub struct ContextCore<D: Driver> {
     pub raw: D::Context,
     /// At least one, and all different.
     pub devices: Vec<Shared<Device<D>>>,
+    /// The tiles of those that are not among them, each with the index of its device.
+    tiles: Vec<(Shared<Device<D>>, usize)>,
     pub work: &'static Tracker<D>,
     /// The application has the native handle, so the context may hold USM that we never saw.
     exposed: AtomicBool,
@@ -43,7 +45,12 @@ impl<D: Driver> Context<D> {
         devices: Vec<Shared<Device<D>>>,
         exposed: bool,
     ) -> ContextHandle {
-        let core = ContextCore { raw, devices, work: Tracker::get(), exposed: exposed.into() };
+        let tiles = devices.iter().enumerate().flat_map(|(index, device)| {
+            device.all_tiles().into_iter().map(move |tile| (tile, index))
+        });
+        let tiles = tiles.filter(|(tile, _)| !devices.iter().any(|it| it.is(tile))).collect();
+        let core =
+            ContextCore { raw, devices, tiles, work: Tracker::get(), exposed: exposed.into() };
         Shared::publish(Self {
             transfer_queues: Mutex::default(),
             memory: Attached::new(),
@@ -87,11 +94,11 @@ impl<D: Driver> ContextCore<D> {
     /// A queue on the device at this place.
     pub fn create_queue(
         self: &Arc<Self>,
-        device: usize,
+        place: usize,
         flags: QueueFlags,
     ) -> Result<Arc<Timeline<D>>> {
         fork::refuse_in_child()?;
-        let raw = self.raw.create_queue(&self.devices[device].raw, flags)?;
+        let raw = self.raw.create_queue(&self.device_at(place).raw, flags)?;
         Ok(Timeline::new(raw, self, flags))
     }
 
@@ -113,10 +120,31 @@ impl<D: Driver> ContextCore<D> {
         self.exposed.load(Relaxed)
     }
 
-    /// Where the device with this native handle is in [`devices`](Self::devices).
+    /// All that may have queues and USM: its devices, and then their tiles. A *place* counts these.
+    pub fn places(&self) -> impl Iterator<Item = &Shared<Device<D>>> {
+        self.devices.iter().chain(self.tiles.iter().map(|(tile, _)| tile))
+    }
+
+    /// The place of the device or tile with this native handle.
+    pub fn place_of(&self, device: NativeHandle) -> Result<usize> {
+        let place = self.places().position(|own| own.raw.native() == device);
+        place.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the device is not one of the context's"))
+    }
+
+    #[inline]
+    pub fn device_at(&self, place: usize) -> &Shared<Device<D>> {
+        self.devices.get(place).unwrap_or_else(|| &self.tiles[place - self.devices.len()].0)
+    }
+
+    /// Where a place is in [`devices`](Self::devices). A tile counts as its device, whose programs,
+    /// buffers and images it shares.
+    pub fn index_at(&self, place: usize) -> usize {
+        place.checked_sub(self.devices.len()).map_or(place, |tile| self.tiles[tile].1)
+    }
+
+    /// Likewise for the device with this native handle.
     pub fn position(&self, device: NativeHandle) -> Result<usize> {
-        let index = self.devices.iter().position(|own| own.raw.native() == device);
-        index.ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the device is not one of the context's"))
+        Ok(self.index_at(self.place_of(device)?))
     }
 
     /// Where a device is in [`devices`](Self::devices).

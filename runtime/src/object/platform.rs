@@ -11,6 +11,7 @@ pub struct Platform<D: Driver> {
     pub raw: D::Platform,
     /// Set right after the platform is made, since each device points back at it.
     devices: OnceLock<Vec<Shared<Device<D>>>>,
+    composites: OnceLock<Vec<Shared<Device<D>>>>,
     /// The process that listed the devices.
     lister: u32,
 }
@@ -19,6 +20,21 @@ resource!(Platform, PlatformHandle);
 impl<D: Driver> Platform<D> {
     pub fn devices(&self) -> &[Shared<Device<D>>] {
         self.devices.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// The devices that some of those are components of.
+    pub fn composites(&self) -> &[Shared<Device<D>>] {
+        self.composites.get_or_init(|| {
+            let mut found = Vec::<Shared<Device<D>>>::new();
+            for device in self.devices() {
+                let is_new =
+                    |raw: &D::Device| found.iter().all(|it| it.raw.native() != raw.native());
+                if let Some(raw) = device.raw.composite().filter(is_new) {
+                    found.push(Shared::new(Device::whole(raw, device.platform.clone())));
+                }
+            }
+            found
+        })
     }
 
     /// To be called before the driver does more than describe its devices. It fails in a forked
@@ -54,8 +70,12 @@ impl<D: Driver> Platforms<D> {
                 logger.log(LoggerLevel::INFO, format_args!("{problem}"));
             }
             let all = found.platforms.into_iter().map(|(raw, devices)| {
-                let platform =
-                    Shared::new(Platform { raw, devices: OnceLock::new(), lister: process::id() });
+                let platform = Shared::new(Platform {
+                    raw,
+                    devices: OnceLock::new(),
+                    composites: OnceLock::new(),
+                    lister: process::id(),
+                });
                 let whole = |raw| Shared::new(Device::whole(raw, platform.clone()));
                 platform.devices.get_or_init(|| devices.into_iter().map(whole).collect());
                 platform

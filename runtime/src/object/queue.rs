@@ -9,7 +9,9 @@ pub struct Queue<D: Driver> {
     /// Shared with the tracker, which keeps it until its work has ended.
     timeline: Arc<Timeline<D>>,
     pub context: Shared<Context<D>>,
-    /// The device's place among the context's.
+    /// The [place](ContextCore::places) of its device or tile.
+    pub place: usize,
+    /// Where that is among the context's devices.
     pub device_index: usize,
     pub flags: QueueFlags,
     /// Whether `capture` holds one, which every command asks.
@@ -40,13 +42,14 @@ impl<D: Driver> Queue<D> {
     fn new(
         timeline: Arc<Timeline<D>>,
         context: &Object<Context<D>>,
-        device_index: usize,
+        place: usize,
         flags: QueueFlags,
     ) -> Self {
         Self {
             timeline,
             context: context.share(),
-            device_index,
+            place,
+            device_index: context.index_at(place),
             flags,
             is_capturing: AtomicBool::new(false),
             capture: Mutex::new(None),
@@ -56,12 +59,8 @@ impl<D: Driver> Queue<D> {
         }
     }
 
-    pub fn create(
-        context: &Object<Context<D>>,
-        device_index: usize,
-        flags: QueueFlags,
-    ) -> Result<Self> {
-        Ok(Self::new(context.core.create_queue(device_index, flags)?, context, device_index, flags))
+    pub fn create(context: &Object<Context<D>>, place: usize, flags: QueueFlags) -> Result<Self> {
+        Ok(Self::new(context.core.create_queue(place, flags)?, context, place, flags))
     }
 
     /// Wraps the application's queue.
@@ -76,15 +75,15 @@ impl<D: Driver> Queue<D> {
         // SAFETY: the caller's promise.
         let (raw, device, flags) = unsafe { context.raw.import_queue(queue, claims) }?;
         let timeline = Timeline::new(raw, &context.core, flags);
-        let queue = Self::new(timeline, context, context.position(device)?, flags);
+        let queue = Self::new(timeline, context, context.place_of(device)?, flags);
         queue.is_lent.store(true, Relaxed);
         queue.timeline.expose();
         Ok(queue)
     }
 
     /// An in-order queue for the runtime's own use.
-    pub fn internal(context: &Object<Context<D>>, device_index: usize) -> Result<Shared<Self>> {
-        Self::create(context, device_index, QueueFlags::EMPTY).map(Shared::internal)
+    pub fn internal(context: &Object<Context<D>>, place: usize) -> Result<Shared<Self>> {
+        Self::create(context, place, QueueFlags::EMPTY).map(Shared::internal)
     }
 
     /// A queue like this one, but that profiles, for the few events that need their times.
@@ -93,8 +92,7 @@ impl<D: Driver> Queue<D> {
             return Ok(clock);
         }
         let order = QueueFlags(self.flags.0 & QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE.0);
-        let new =
-            Self::create(&self.context, self.device_index, order | QueueFlags::PROFILING_ENABLE)?;
+        let new = Self::create(&self.context, self.place, order | QueueFlags::PROFILING_ENABLE)?;
         Ok(self.clock.get_or_init(|| Shared::internal(new)))
     }
 
@@ -155,7 +153,7 @@ impl<D: Driver> Queue<D> {
     }
 
     pub fn device(&self) -> &Object<Device<D>> {
-        &self.context.devices[self.device_index]
+        self.context.device_at(self.place)
     }
 }
 

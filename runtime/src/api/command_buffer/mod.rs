@@ -14,7 +14,7 @@ impl<D: Driver> Api<D> {
     ) -> Result {
         let (replay, nodes, open, handles) = Default::default();
         out.give(Shared::publish(CommandBuffer {
-            queue: Queue::internal(context, context.index_of(device)?)?,
+            queue: Queue::internal(context, context.place_of(device.raw.native())?)?,
             contents: Arc::new(Contents { replay, nodes, open, handles }.into()),
             is_updatable: description.isUpdatable != 0,
             is_in_order: description.isInOrder != 0,

@@ -18,7 +18,7 @@ fn allocate<D: Driver>(
     // SAFETY: they are the application's, and are used during this call only.
     let order = unsafe { Order::from_c((count, list, event), "phEventWaitList") }?;
     order.refuse_capture(queue, "an allocation")?;
-    let (context, device) = (&*queue.context, queue.device_index);
+    let (context, device) = (&*queue.context, queue.place);
     let owner = (kind != UsmType::HOST).then_some(device);
     let heap = context.heap();
     let class = heap.class(kind, owner, size);

@@ -12,7 +12,7 @@ pub struct Heap<D: Driver> {
     pub space: Space,
     pub tickets: Tickets,
     pub openings: Openings,
-    /// The cache of plain USM for each device, and last the host's.
+    /// The cache of plain USM for each place, and last the host's.
     plain: Vec<Arc<Cache<D>>>,
     /// It tells this context's slots in those caches.
     pub(super) id: u64,
@@ -45,8 +45,7 @@ pub enum Wait {
 impl<D: Driver> Heap<D> {
     fn new(core: &Arc<ContextCore<D>>) -> Arc<Self> {
         let stock = Stock::get();
-        let of_devices =
-            core.devices.iter().map(|it| stock.cache(Some(it), it.limits().max_allocation));
+        let of_devices = core.places().map(|it| stock.cache(Some(it), it.limits().max_allocation));
         let heap = Arc::new(Self {
             allocations: Allocations::default(),
             pools: Pools::default(),
@@ -68,7 +67,7 @@ impl<D: Driver> Heap<D> {
 
     /// The largest allocation of the device at this place, or else of the host.
     pub fn largest_usm(&self, device: Option<usize>) -> usize {
-        let own = device.map(|device| self.devices[device].limits().max_allocation);
+        let own = device.map(|device| self.device_at(device).limits().max_allocation);
         own.unwrap_or_else(|| self.max_allocation()).try_into().unwrap_or(usize::MAX)
     }
 
@@ -77,7 +76,8 @@ impl<D: Driver> Heap<D> {
     pub fn check_usm(&self, Class { size, align, kind, device, .. }: Class) -> Result {
         let aligned = align == 0 || align.is_power_of_two();
         require!(aligned, ERROR_INVALID_VALUE, "the alignment {align} is not a power of two");
-        let devices = device.map_or(&self.devices[..], |device| &self.devices[device..=device]);
+        let devices =
+            device.map_or(&self.devices[..], |device| std::slice::from_ref(self.device_at(device)));
         let supported = devices.iter().any(|device| device.raw.usm(kind).0 != 0);
         require!(supported, ERROR_INVALID_OPERATION, "the device has no {kind:?} memory");
         require!(
@@ -107,7 +107,7 @@ impl<D: Driver> Heap<D> {
     pub(super) fn obtain(&self, class: Class) -> Result<Block> {
         let Class { size, align, kind, device, .. } = class;
         let (host_hints, device_hints) = class.hints();
-        let device = device.map(|device| &self.devices[device].raw);
+        let device = device.map(|device| &self.device_at(device).raw);
         let request = UsmRequest { kind, device, size, align, host_hints, device_hints };
         let raw = with_room::<D, _>(|| self.allocate_alignable(&request))?;
         let base = raw.addr().get().next_multiple_of(align.max(1) as usize);

@@ -189,6 +189,6 @@ impl<D: Driver> UsmPool<D> {
 impl<D: Driver> Context<D> {
     /// The place of a device that has pools.
     pub fn pooling(&self, device: &Device<D>) -> Result<usize> {
-        require_usm(device).and_then(|()| self.index_of(device))
+        require_usm(device).and_then(|()| self.place_of(device.raw.native()))
     }
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod peer;
+mod tiles;
 
 pub use self::answers::*;
 
@@ -14,6 +15,7 @@ pub struct Device<D: Driver> {
     pub raw: D::Device,
     pub platform: Shared<Platform<D>>,
     pub parent: Option<Shared<Device<D>>>,
+    tiles: OnceLock<Vec<Shared<Self>>>,
     /// The devices whose USM its kernels have been given access to.
     opened_peers: Mutex<Vec<NativeHandle>>,
     answers: Answers,
@@ -26,6 +28,7 @@ impl<D: Driver> Device<D> {
             raw,
             platform,
             parent: None,
+            tiles: OnceLock::new(),
             opened_peers: Mutex::default(),
             answers: Answers::default(),
         }
@@ -33,10 +36,11 @@ impl<D: Driver> Device<D> {
 
     /// Wraps a sub-device, with one public reference.
     pub fn part(raw: D::Device, parent: &Object<Self>) -> Shared<Self> {
-        Shared::new(Self {
-            parent: Some(parent.share()),
-            ..Self::whole(raw, parent.platform.clone())
-        })
+        Shared::new(Self::below(raw, parent))
+    }
+
+    fn below(raw: D::Device, parent: &Object<Self>) -> Self {
+        Self { parent: Some(parent.share()), ..Self::whole(raw, parent.platform.clone()) }
     }
 
     /// The whole device that it is a part of, or else itself.
@@ -96,9 +100,12 @@ impl<D: Driver> Device<D> {
 
     /// The device with this native handle, among those that the application can hold.
     pub fn known(native: NativeHandle) -> Option<Shared<Self>> {
-        let wholes = Platforms::<D>::get().all.iter().flat_map(|platform| platform.devices());
+        let platforms = Platforms::<D>::get().all.iter();
+        let wholes = platforms.flat_map(|it| it.devices().iter().chain(it.composites()));
         let parts = Adapter::<D>::get().sub_devices.lock();
-        wholes.chain(parts.iter()).find(|device| device.raw.native() == native).cloned()
+        let is_it = |device: &Shared<Self>| device.raw.native() == native;
+        let held = wholes.chain(parts.iter());
+        held.clone().cloned().chain(held.flat_map(|device| device.all_tiles())).find(is_it)
     }
 
     /// The device with this native handle. A new wrapper gets no public reference.

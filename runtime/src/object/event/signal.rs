@@ -82,7 +82,9 @@ impl<D: Driver> Signal<D> {
 
     /// Fails unless a command of `queue` may signal the event.
     pub fn check_queue(&self, queue: &Queue<D>) -> Result {
-        let is_there = |it: &Sharing<D>| queue.is_on(&self.context.devices[it.device_index]);
+        let is_there = |it: &Sharing<D>| {
+            self.context.index_of(queue.device()).is_ok_and(|index| index == it.device_index)
+        };
         let suits = self.context.is(&queue.context)
             && self.sharing.as_ref().is_none_or(|it| it.is_opened || is_there(it));
         require!(suits, ERROR_INVALID_EVENT, "*phEvent is of another context or device");
