@@ -42,10 +42,10 @@ static std::map<std::string, std::string> users = {
     {"ext_oneapi_opportunistic_group", "sub_groups get_opportunistic_group"},
     {"ext_oneapi_tangle_group", "sub_groups get_tangle_group"},
     {"ext_oneapi_virtual_functions", "indirect_calls indirectly_callable"},
+    {"cl_khr_3d_image_writes", "images image<3>"},
+    {"ext_intel_esimd", "../intel-gpu/intel_only SYCL_ESIMD_KERNEL"},
+    {"ext_intel_matrix", "../intel-gpu/intel_only joint_matrix_mad"},
 };
-
-// Only the compiler of Intel's GPU driver takes these, so no test driver could run a program.
-static const std::set<std::string> FOR_INTELS_COMPILER = {"ext_intel_esimd", "ext_intel_matrix"};
 
 static std::set<std::string> claims_of(const device &d) {
   const auto extensions = d.get_info<info::device::extensions>();
@@ -270,6 +270,11 @@ int main(int count, char **) {
   use({"ext_intel_gpu_subslices_per_slice"}, is_positive<intel::gpu_subslices_per_slice>);
   use({"ext_intel_gpu_eu_count_per_subslice"}, is_positive<intel::gpu_eu_count_per_subslice>);
   use({"ext_intel_gpu_hw_threads_per_eu"}, is_positive<intel::gpu_hw_threads_per_eu>);
+  use({"ext_intel_fan_speed"}, [&](queue &) { CHECK(d.get_info<intel::fan_speed>() <= 100); });
+  use({"ext_intel_power_limits"}, [&](queue &) { CHECK(d.get_info<intel::min_power_limit>() <= d.get_info<intel::max_power_limit>()); });
+  use({"ext_intel_current_clock_throttle_reasons"}, [&](queue &) {
+    for (auto reason : d.get_info<intel::current_clock_throttle_reasons>()) CHECK(reason <= ext::intel::throttle_reason::other);
+  });
   use({"ext_intel_spill_memory_size"}, spills);
   // libsycl concludes the first from atomics of wider types, and PoCL lists thousands of widths.
   if (!is_opencl) {
@@ -280,7 +285,7 @@ int main(int count, char **) {
   size_t untested = 0;
   for (const std::string &claim : claims) {
     const auto user = users.find(claim);
-    untested += user == users.end() && !FOR_INTELS_COMPILER.count(claim);
+    untested += user == users.end();
     std::printf("claim %s %s\n", claim.c_str(), user == users.end() ? "untested" : user->second.c_str());
   }
   CHECK(untested == 0 || is_opencl);

@@ -11,7 +11,7 @@ use crate::{
     source::Source,
 };
 
-/// Without it, a kernel may reach a buffer through 32-bit offsets.
+/// Without it, a kernel's offsets may reach only as far as the driver's limit on allocations.
 const LARGE_BUFFERS: &[u8] = b"-ze-opt-greater-than-4GB-buffer-required";
 
 /// Without it, a module's functions are hidden from a dynamic link.
@@ -91,7 +91,7 @@ impl Build<'_> {
     }
 
     fn flags(&self, source: &Source) -> CString {
-        let is_large = self.device.limits.max_allocation > 1 << 32;
+        let is_large = self.device.limits.max_allocation > self.device.general.maxMemAllocSize;
         let large = if is_large { LARGE_BUFFERS } else { b"" };
         let exports = if self.is_library { EXPORT_FUNCTIONS } else { b"" };
         let all = [&source.options[..], self.options, large, exports];

@@ -4,13 +4,16 @@ use unirt_runtime::ur_api::{
     DeviceAffinityDomainFlags as Domain, DeviceUsmAccessCapabilityFlags as Usm,
 };
 
-use crate::{clock::Clock, platform::DEVICES, prelude::*, properties};
+use crate::{clock::Clock, hardware::usable_memory, platform::DEVICES, prelude::*, properties};
 
 /// The ways to ask for the driver's sub-devices.
 pub const DOMAINS: Domain = Domain(Domain::NUMA.0 | Domain::NEXT_PARTITIONABLE.0);
 
 /// Sub-devices are followed to this depth. Intel's have two levels: tiles and compute slices.
 const MAX_DEPTH: usize = 4;
+
+/// With this set to 1, as for Intel's adapter, one allocation may exceed the driver's limit.
+const RELAXED_LIMITS: &str = "UR_L0_ENABLE_RELAXED_ALLOCATION_LIMITS";
 
 /// A device or a sub-device. It lasts as long as the process.
 pub type Device = &'static Gpu;
@@ -22,6 +25,8 @@ pub struct Gpu {
     /// From the whole device down to its parent.
     pub ancestors: Vec<NativeHandle>,
     pub parts: Vec<Device>,
+    /// Its card, where the driver lists the tiles as devices and still gives the card.
+    composite: OnceLock<Device>,
     pub general: ze_device_properties_t,
     pub compute: ze_device_compute_properties_t,
     pub modules: ze_device_module_properties_t,
@@ -104,7 +109,9 @@ impl Gpu {
         };
         let copy_engine = groups.iter().position(|it| it.flags & (computes | copies) == copies);
 
-        let relaxed = if platform.has.relaxed_limits { memory_size(&memories) } else { 0 };
+        let is_relaxed = std::env::var_os(RELAXED_LIMITS).is_some_and(|setting| setting == "1");
+        let is_relaxed = is_relaxed && platform.has.relaxed_limits;
+        let relaxed = if is_relaxed { usable_memory(&memories) } else { 0 };
         let limits = Limits {
             kind: DeviceType::GPU,
             max_allocation: general.maxMemAllocSize.max(relaxed),
@@ -128,6 +135,7 @@ impl Gpu {
             parts: parts
                 .map(|part| Self::describe(platform, part, &line))
                 .collect::<Result<_>>()?,
+            composite: OnceLock::new(),
             cache_size: caches.iter().map(|cache| cache.cacheSize).max().unwrap_or(0),
             ip_version: platform.has.ip_version.then_some(ip.ipVersion),
             compute_engine: compute_engine as u32,
@@ -149,6 +157,19 @@ impl Gpu {
         })))
     }
 
+    /// Looks for the card above a listed device, as `ZE_FLAT_DEVICE_HIERARCHY=COMBINED` has it.
+    pub fn find_composite(&'static self) -> Result<Device> {
+        let mut card = ptr::null_mut();
+        // SAFETY: the device is live, and the place is ours. A driver without the call has no card.
+        unsafe { code!(zeDeviceGetRootDevice?(self.get(), &raw mut card)) };
+        // The layer's check does not learn of handles from that call.
+        if !card.is_null() && !layer::checks_lifetimes() {
+            let card = Self::describe(self.platform, card, &[])?;
+            self.composite.get_or_init(|| card);
+        }
+        Ok(self)
+    }
+
     #[inline]
     pub fn get(&self) -> ze_device_handle_t {
         self.handle as _
@@ -157,6 +178,12 @@ impl Gpu {
     #[inline]
     pub fn is(&self, other: &Self) -> bool {
         self.handle == other.handle
+    }
+
+    /// Whether it is `other`, or has that among its tiles.
+    #[inline]
+    pub fn covers(&self, other: &Self) -> bool {
+        self.is(other) || other.ancestors.contains(&self.handle)
     }
 
     /// The most work-groups along each side of a launch.
@@ -183,20 +210,15 @@ impl Gpu {
     }
 }
 
-pub fn memory_size(memories: &[ze_device_memory_properties_t]) -> u64 {
-    memories.iter().map(|memory| memory.totalSize).sum()
-}
-
 /// Both number the four capabilities alike.
 pub fn usm(capabilities: ze_memory_access_cap_flags_t) -> Usm {
     Usm(capabilities & Usm::ALL.0)
 }
 
 /// The device with this handle, among `devices` and their parts.
-fn find(devices: &[Device], handle: NativeHandle) -> Option<Device> {
-    devices
-        .iter()
-        .find_map(|&it| if it.handle == handle { Some(it) } else { find(&it.parts, handle) })
+pub fn find(devices: &[Device], handle: NativeHandle) -> Option<Device> {
+    let listed = devices.iter().copied().find(|it| it.handle == handle);
+    listed.or_else(|| devices.iter().find_map(|it| find(&it.parts, handle)))
 }
 
 impl Native for Device {
@@ -242,6 +264,14 @@ unsafe impl driver::Device for Device {
             Partition::ByAffinity(domain) if DOMAINS.intersects(*domain) => Ok(self.parts.clone()),
             _ => fail!(ERROR_UNSUPPORTED_FEATURE, "the device splits only by {DOMAINS:?}"),
         }
+    }
+
+    fn tiles(&self) -> Vec<Self> {
+        self.parts.clone()
+    }
+
+    fn composite(&self) -> Option<Self> {
+        self.composite.get().copied()
     }
 
     unsafe fn parent_of(device: NativeHandle) -> Result<Option<NativeHandle>> {

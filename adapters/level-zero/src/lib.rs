@@ -18,6 +18,7 @@ mod copy;
 mod device;
 mod event;
 mod graph;
+mod hardware;
 mod image;
 mod kernel;
 mod layer;
@@ -34,6 +35,7 @@ mod sharing;
 mod signal;
 mod source;
 mod stream;
+mod sysman;
 
 use unirt_runtime::prelude::*;
 

@@ -31,8 +31,9 @@ impl Context {
             ze_relaxed_allocation_limits_exp_desc_t: ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC,
             flags: ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE,
         );
-        // The runtime lets such a size through only where the driver has the extension.
-        let is_large = self.devices.iter().any(|it| size as u64 > it.general.maxMemAllocSize);
+        // The runtime lets such a size through only where the limits are relaxed.
+        let mut owners = request.device.map_or(&self.devices[..], std::slice::from_ref).iter();
+        let is_large = owners.any(|it| size as u64 > it.general.maxMemAllocSize);
         let is_large = is_large && self.devices[0].platform.has.relaxed_limits;
         let next = if is_large { (&raw const relaxed).cast() } else { ptr::null() };
         let mut host = tagged!(ze_host_mem_alloc_desc_t: ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);

@@ -12,6 +12,8 @@ pub struct Platform {
     handle: NativeHandle,
     pub api: ze_api_version_t,
     pub version: u32,
+    /// As Intel's tools and libraries expect it, such as `1.15.39122`.
+    pub version_text: String,
     pub uuid: [u8; 16],
     pub has: Features,
 }
@@ -49,6 +51,8 @@ impl Platform {
         let has = |name: &[u8]| names.iter().any(|it| it.as_bytes() == name);
         // Intel's drivers had them long before they reported 1.7. These events depend on them.
         let in_order_lists = api >= ZE_API_VERSION_1_7 || has(ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME);
+        let tells_version = has(ZE_INTEL_GET_DRIVER_VERSION_STRING_EXP_NAME)
+            && table().zelLoaderTranslateHandle.is_some();
         let has = Features {
             in_order_lists,
             list_waits: api >= ZE_API_VERSION_1_6 && table().zeCommandListHostSynchronize.is_some(),
@@ -68,8 +72,13 @@ impl Platform {
                 && ipc.flags & ZE_IPC_PROPERTY_FLAG_MEMORY != 0,
             registration: has(ZE_EXTERNAL_MEMORY_MAPPING_EXT_NAME),
         };
+        let version_text = match tells_version {
+            true => version_string(driver)?,
+            false => unpack_version(about.driverVersion),
+        };
         Ok(Self {
             handle: driver as _,
+            version_text,
             api,
             version: about.driverVersion,
             uuid: about.uuid.id,
@@ -92,6 +101,31 @@ impl Platform {
         let (major, minor) = version(self.api);
         format!("{major}.{minor}")
     }
+}
+
+/// Intel packs a major version, a minor one and a build into 8, 8 and 16 bits. The first two have
+/// stood at 1.3 since the driver has had a [`version_string`].
+fn unpack_version(packed: u32) -> String {
+    format!("{}.{}.{}", packed >> 24, packed >> 16 & 0xff, packed & 0xffff)
+}
+
+fn version_string(driver: ze_driver_handle_t) -> Result<String> {
+    const NAME: &CStr = c"zeIntelGetDriverVersionString";
+    let mut function = None::<zeIntelGetDriverVersionString>;
+    // SAFETY: the driver is live, and a function of that name has that signature.
+    unsafe {
+        ze!(zeDriverGetExtensionFunctionAddress(driver, NAME.as_ptr(), (&raw mut function).cast()))
+    }?;
+    let Some(function) = function else { fail!(ERROR_UNINITIALIZED, "there is no {NAME:?}") };
+    // The call bypasses the loader, which may have wrapped the driver's handle in one of its own.
+    let mut own = ptr::null_mut();
+    // SAFETY: the driver is live, and the place is ours.
+    unsafe { ze!(zelLoaderTranslateHandle?(ZEL_HANDLE_DRIVER, driver.cast(), &raw mut own)) }?;
+    let read = |size, to| {
+        // SAFETY: the driver is live, and the places are ours.
+        check("zeIntelGetDriverVersionString", unsafe { function(own.cast(), to, size) })
+    };
+    Ok(text(&list(0, read)?))
 }
 
 /// Starts the GPU drivers. One from before `zeInitDrivers` answers only to `zeInit`.
@@ -121,7 +155,7 @@ fn platform(
     let handles =
         list(ptr::null_mut(), |count, to| unsafe { ze!(zeDeviceGet(driver, count, to)) })?;
     let devices = handles.into_iter().enumerate().filter_map(|(index, handle)| {
-        let device = Gpu::describe(platform, handle, &[]);
+        let device = Gpu::describe(platform, handle, &[]).and_then(Gpu::find_composite);
         let left_out = |why| unusable_gpu(format!("device {index} is left out: {why}"));
         device.map_err(|why| problems.push(left_out(why))).ok()
     });

@@ -10,12 +10,19 @@ use unirt_runtime::{
 
 use crate::{
     address_space,
-    device::{DOMAINS, memory_size, usm},
+    device::{DOMAINS, usm},
     prelude::*,
+    sysman,
 };
 
 pub const INTEL: &str = "Intel(R) Corporation";
 pub const INTEL_ID: u32 = 0x8086;
+
+/// In bytes, where the driver does not say.
+const CACHE_LINE: u32 = 64;
+
+/// The first build of Intel's driver whose compiler reads a sub-group's clock.
+const BUILD_WITH_CLOCKS: u32 = 34666;
 
 /// libsycl reads several of a device's aspects from OpenCL's names, whatever the backend.
 pub const EXTENSIONS: &str = "cl_khr_il_program cl_khr_subgroups cl_intel_subgroups \
@@ -28,6 +35,7 @@ fn extensions(gpu: &Gpu) -> String {
         (has(ZE_DEVICE_MODULE_FLAG_FP64), " cl_khr_fp64"),
         (has(ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS), " cl_khr_int64_base_atomics"),
         (has(ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS), " cl_khr_int64_extended_atomics"),
+        (gpu.images.maxImageDims3D != 0, " cl_khr_3d_image_writes"),
         (gpu.platform.has.bfloat16, " cl_intel_bfloat16_conversions"),
     ];
     [EXTENSIONS].into_iter().chain(optional.iter().filter(|it| it.0).map(|it| it.1)).collect()
@@ -44,7 +52,7 @@ fn floats(flags: ze_device_fp_flags_t) -> Property {
         (ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT, Fp::CORRECTLY_ROUNDED_DIVIDE_SQRT),
         (ZE_DEVICE_FP_FLAG_SOFT_FLOAT, Fp::SOFT_FLOAT),
     ];
-    Property::of(pairs.iter().filter(|it| flags & it.0 != 0).fold(Fp::EMPTY, |all, it| all | it.1))
+    Property::of(translate_flags(flags, &pairs))
 }
 
 fn pci_address(gpu: &Gpu) -> Result<String> {
@@ -61,11 +69,6 @@ fn device_version(gpu: &Gpu) -> String {
     gpu.ip_version.map_or_else(|| gpu.platform.api_text(), unpack)
 }
 
-/// Intel packs a major version, a minor one and a build into 8, 8 and 16 bits.
-fn driver_version(packed: u32) -> String {
-    format!("{}.{}.{}", packed >> 24, packed >> 16 & 0xff, packed & 0xffff)
-}
-
 fn spirv_versions(newest: u32) -> String {
     let (major, minor) = version(newest);
     Vec::from_iter((0..=minor).map(|minor| format!("SPIR-V_{major}.{minor}"))).join(" ")
@@ -76,15 +79,18 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
     let Gpu { general, compute, modules, images, memories, platform, .. } = gpu;
     let (is, has) = (|flag| general.flags & flag != 0, |flag| modules.flags & flag != 0);
     let (is_intel, splits) = (general.vendorId == INTEL_ID, !gpu.parts.is_empty());
-    let units = general.numEUsPerSubslice * general.numSubslicesPerSlice * general.numSlices;
     let sub_groups = compute.subGroupSizes.iter().take(compute.numSubGroupSizes as usize).copied();
     let slowest = |of: fn(&ze_device_memory_properties_t) -> u32| {
         Property::of(memories.iter().map(of).min().unwrap_or(0))
     };
-    // The vectors that fill 16 bytes.
+    let topology = |of: fn(ze_intel_xe_device_exp_properties_t) -> u32| {
+        Ok(gpu.topology()?.map(of).map(Property::of))
+    };
+    // Intel's drivers prefer vectors of 16 bytes for the narrow types, and scalars for the rest.
     let lanes = |element| match element {
         Element::Float(2) if !has(ZE_DEVICE_MODULE_FLAG_FP16) => 0,
         Element::Float(8) if !has(ZE_DEVICE_MODULE_FLAG_FP64) => 0,
+        Element::Integer(8) | Element::Float(4 | 8) => 1,
         _ => 16 / element.size(),
     };
     Ok(Some(match name {
@@ -96,18 +102,21 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::UUID               => Property::of(general.uuid.id),
         I::IP_VERSION         => return Ok(gpu.ip_version.map(Property::of)),
         I::VERSION            => Property::text(device_version(gpu)),
-        I::DRIVER_VERSION     => Property::text(driver_version(platform.version)),
         I::EXTENSIONS         => Property::text(extensions(gpu)),
         I::IL_VERSION         => Property::text(spirv_versions(modules.spirvVersionSupported)),
-        I::BACKEND_RUNTIME_VERSION                    => Property::text(platform.api_text()),
-        I::PCI_ADDRESS if platform.has.pci_properties => Property::text(pci_address(gpu)?),
+        I::DRIVER_VERSION | I::BACKEND_RUNTIME_VERSION => Property::text(&platform.version_text),
+        I::PCI_ADDRESS if platform.has.pci_properties  => Property::text(pci_address(gpu)?),
 
-        I::GLOBAL_VARIABLE_SUPPORT | I::DYNAMIC_LINK_SUPPORT_EXP => Property::of(true),
+        I::GLOBAL_VARIABLE_SUPPORT | I::DYNAMIC_LINK_SUPPORT_EXP
+        | I::USE_NATIVE_ASSERT => Property::of(true),
         I::COMPILER_AVAILABLE | I::LINKER_AVAILABLE => Property::of(gpu.limits.takes_spirv),
+        I::BUILD_ON_SUBDEVICE          => Property::of(false),
         I::ESIMD_SUPPORT               => Property::of(is_intel),
+        I::CLOCK_SUB_GROUP_SUPPORT_EXP => Property::of(platform.version & 0xffff >= BUILD_WITH_CLOCKS),
         I::BFLOAT16_CONVERSIONS_NATIVE => Property::of(platform.has.bfloat16),
         I::ATOMIC_64                   => Property::of(has(ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS)),
         I::ERROR_CORRECTION_SUPPORT    => Property::of(is(ZE_DEVICE_PROPERTY_FLAG_ECC)),
+        I::_2D_BLOCK_ARRAY_CAPABILITIES_EXP => Property::of(gpu.block_accesses()?),
         I::HOST_UNIFIED_MEMORY | I::IS_INTEGRATED_GPU => {
             Property::of(is(ZE_DEVICE_PROPERTY_FLAG_INTEGRATED))
         }
@@ -133,7 +142,23 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
             Property::of(images.maxImageDims3D as usize)
         }
 
-        I::MAX_COMPUTE_UNITS | I::NUM_COMPUTE_UNITS | I::GPU_EU_COUNT => Property::of(units),
+        I::XE_STACK_COUNT          => return topology(|xe| xe.numXeStacks),
+        I::XE_REGIONS_PER_STACK    => return topology(|xe| xe.numXeRegionsPerStack),
+        I::XE_CLUSTERS_PER_REGION  => return topology(|xe| xe.numXeClustersPerRegion),
+        I::XE_CORES_PER_CLUSTER    => return topology(|xe| xe.numXeCorePerCluster),
+        I::EUS_PER_XE_CORE         => return topology(|xe| xe.numExecutionEnginesPerXeCore),
+        I::MAX_LANES_PER_HW_THREAD => return topology(|xe| xe.maxNumLanesPerHwThread),
+
+        I::GLOBAL_MEM_FREE => match gpu.free_memory()? {
+            Some(free) => Property::of(free),
+            None => return sysman::get(gpu, name),
+        },
+        I::CURRENT_CLOCK_THROTTLE_REASONS | I::FAN_SPEED | I::MIN_POWER_LIMIT
+        | I::MAX_POWER_LIMIT => return sysman::get(gpu, name),
+
+        I::MAX_COMPUTE_UNITS          => Property::of(gpu.nominal_units()),
+        I::NUM_COMPUTE_UNITS          => Property::of(gpu.cores()),
+        I::GPU_EU_COUNT               => Property::of(gpu.units()?),
         I::GPU_EU_SIMD_WIDTH          => Property::of(general.physicalEUSimdWidth),
         I::GPU_EU_SLICES              => Property::of(general.numSlices),
         I::GPU_SUBSLICES_PER_SLICE    => Property::of(general.numSubslicesPerSlice),
@@ -141,16 +166,21 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
         I::GPU_HW_THREADS_PER_EU      => Property::of(general.numThreadsPerEU),
         I::MAX_CLOCK_FREQUENCY        => Property::of(general.coreClockRate),
         I::PROFILING_TIMER_RESOLUTION => Property::of(gpu.clock.nanoseconds(1).max(1) as usize),
-        I::MAX_WORK_GROUPS            => Property::of(gpu.max_groups()[0]),
+        I::MAX_WORK_GROUPS            => {
+            Property::of(gpu.max_groups().into_iter().fold(1, usize::saturating_mul))
+        }
         I::MAX_WORK_GROUPS_3D         => Property::of(gpu.max_groups()),
         I::SUB_GROUP_SIZES_INTEL      => Property::list(&Vec::from_iter(sub_groups)),
         I::MAX_NUM_SUB_GROUPS         => {
             Property::of(compute.maxTotalGroupSize / sub_groups.min().unwrap_or(1).max(1))
         }
 
-        I::GLOBAL_MEM_SIZE           => Property::of(memory_size(memories)),
+        I::GLOBAL_MEM_SIZE           => Property::of(gpu.physical_memory()?),
         I::GLOBAL_MEM_CACHE_SIZE     => Property::of(gpu.cache_size as u64),
-        I::GLOBAL_MEM_CACHELINE_SIZE => Property::of(64_u32),
+        I::GLOBAL_MEM_CACHELINE_SIZE => Property::of(gpu.cache_line()?.unwrap_or(CACHE_LINE)),
+        I::MAX_MEMORY_BANDWIDTH      => Property::of(gpu.bandwidth()?),
+        // In bits. Programs for Intel's GPUs start sub-buffers at any byte.
+        I::MEM_BASE_ADDR_ALIGN       => Property::of(u8::BITS),
         I::MEMORY_CLOCK_RATE         => slowest(|memory| memory.maxClockRate),
         I::MEMORY_BUS_WIDTH          => slowest(|memory| memory.maxBusWidth),
         I::MAX_CONSTANT_BUFFER_SIZE  => Property::of(general.maxMemAllocSize),
@@ -172,6 +202,7 @@ pub fn get(gpu: &Gpu, name: I) -> Result<Option<Property>> {
             r#type: DevicePartition::BY_AFFINITY_DOMAIN,
             value: DevicePartitionValue { affinity_domain: Domain::NUMA },
         }),
+        // The runtime answers these where there are any.
         I::COMPONENT_DEVICES => Property::list::<u8>(&[]),
         I::COMPOSITE_DEVICE  => Property::of(DeviceHandle::NULL),
         _ => return Ok(usual(name, lanes)),

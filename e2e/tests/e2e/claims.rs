@@ -14,7 +14,7 @@ use crate::sycl::{UNSUPPORTED, program};
 
 pub fn tests() -> Vec<Trial> {
     let mut tests = Vec::new();
-    for rig in [Rig::NativeCpu, Rig::CudaSim, Rig::HipSim, Rig::HipRocm] {
+    for rig in [Rig::NativeCpu, Rig::CudaSim, Rig::HipSim, Rig::HipRocm, Rig::LevelZeroSim] {
         tests.extend(tests! { format!("claims::{rig}"), (rig):
             each_is_used_by_a_program_that_runs_here,
             a_failed_assertion_is_reported,

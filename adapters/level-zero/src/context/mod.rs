@@ -7,7 +7,9 @@ use std::collections::HashMap;
 use unirt_runtime::{support::signals::Signals, ur_api::Command};
 use unirt_system::descriptors::Loan;
 
-use crate::{prelude::*, promise::Completion, shared_event::SharedEvent, stream::NativeKind};
+use crate::{
+    device, prelude::*, promise::Completion, shared_event::SharedEvent, stream::NativeKind,
+};
 
 pub use self::shared::{Shared, WORKER_TIMEOUT};
 
@@ -41,7 +43,7 @@ impl Context {
 
     /// Whether `device` can use the device USM of `owner`.
     pub fn reaches(&self, device: Device, owner: Device) -> bool {
-        device.is(owner) || self.peers.iter().any(|[a, b]| a.is(device) && b.is(owner))
+        device.covers(owner) || self.peers.iter().any(|[a, b]| a.covers(device) && b.covers(owner))
     }
 
     /// The device of a native queue: as the application says, or else as the driver does. It does
@@ -58,7 +60,7 @@ impl Context {
             unsafe { ze!(zeCommandListGetDeviceHandle?(list as _, &raw mut told)) }?;
         }
         let handle = claimed.unwrap_or(told as NativeHandle);
-        let found = self.devices.iter().copied().find(|device| device.native() == handle);
+        let found = device::find(&self.devices, handle);
         found
             .ok_or_else(|| error!(ERROR_INVALID_DEVICE, "the queue's device is not in the context"))
     }

@@ -140,7 +140,9 @@ impl Kernel {
 
     #[inline]
     fn on(&self, device: Device) -> &Instance {
-        self.0.instances.iter().find(|it| it.device.is(device)).unwrap_or(self.first())
+        let own = self.0.instances.iter().find(|it| it.device.is(device));
+        let of_parent = || self.0.instances.iter().find(|it| it.device.covers(device));
+        own.or_else(of_parent).unwrap_or(self.first())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Calling the loader: its functions, and the shapes that their calls share.
 
-use std::ffi::*;
+use std::{ffi::*, ops::BitOr};
 
 use unirt_runtime::{
     prelude::*,
@@ -100,6 +100,11 @@ pub fn list<T: Clone, N: Copy + Default + TryInto<usize>>(
         items.truncate(count.try_into().unwrap_or(0));
     }
     Ok(items)
+}
+
+/// UR's flags for those of the driver, by a table of pairs.
+pub fn translate_flags<F: Copy + Default + BitOr<Output = F>>(flags: u32, pairs: &[(u32, F)]) -> F {
+    pairs.iter().filter(|pair| flags & pair.0 != 0).fold(F::default(), |all, pair| all | pair.1)
 }
 
 /// A version as `ZE_MAKE_VERSION` packs it, as (major, minor).

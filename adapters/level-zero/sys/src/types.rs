@@ -1,4 +1,4 @@
-// Written by ../regenerate from ze_api.h. Do not edit.
+// Written by ../regenerate from zes_api.h. Do not edit.
 
 use core::ffi::*;
 
@@ -6,7 +6,10 @@ pub const ZE_MODULE_PROGRAM_EXP_NAME: &[u8; 31] = b"ZE_experimental_module_progr
 pub const ZE_GLOBAL_OFFSET_EXP_NAME: &[u8; 30] = b"ZE_experimental_global_offset\0";
 pub const ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME: &[u8; 42] =
     b"ZE_experimental_relaxed_allocation_limits\0";
+pub const ZE_EU_COUNT_EXT_NAME: &[u8; 22] = b"ZE_extension_eu_count\0";
 pub const ZE_PCI_PROPERTIES_EXT_NAME: &[u8; 28] = b"ZE_extension_pci_properties\0";
+pub const ZE_DEVICE_MEMORY_PROPERTIES_EXT_NAME: &[u8; 38] =
+    b"ZE_extension_device_memory_properties\0";
 pub const ZE_BFLOAT16_CONVERSIONS_EXT_NAME: &[u8; 34] = b"ZE_extension_bfloat16_conversions\0";
 pub const ZE_DEVICE_IP_VERSION_EXT_NAME: &[u8; 31] = b"ZE_extension_device_ip_version\0";
 pub const ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME: &[u8; 46] =
@@ -264,6 +267,12 @@ pub const ZE_STRUCTURE_TYPE_DRIVER_DDI_HANDLES_EXT_PROPERTIES: _ze_structure_typ
 pub const ZE_STRUCTURE_TYPE_FORCE_UINT32: _ze_structure_type_t = 2147483647;
 pub type _ze_structure_type_t = c_uint;
 pub use self::_ze_structure_type_t as ze_structure_type_t;
+pub const ZE_BANDWIDTH_UNIT_UNKNOWN: _ze_bandwidth_unit_t = 0;
+pub const ZE_BANDWIDTH_UNIT_BYTES_PER_NANOSEC: _ze_bandwidth_unit_t = 1;
+pub const ZE_BANDWIDTH_UNIT_BYTES_PER_CLOCK: _ze_bandwidth_unit_t = 2;
+pub const ZE_BANDWIDTH_UNIT_FORCE_UINT32: _ze_bandwidth_unit_t = 2147483647;
+pub type _ze_bandwidth_unit_t = c_uint;
+pub use self::_ze_bandwidth_unit_t as ze_bandwidth_unit_t;
 pub type ze_init_driver_type_desc_t = _ze_init_driver_type_desc_t;
 pub type ze_driver_uuid_t = _ze_driver_uuid_t;
 pub type ze_driver_properties_t = _ze_driver_properties_t;
@@ -305,9 +314,11 @@ pub type ze_module_program_exp_desc_t = _ze_module_program_exp_desc_t;
 pub type ze_sampler_desc_t = _ze_sampler_desc_t;
 pub type ze_physical_mem_desc_t = _ze_physical_mem_desc_t;
 pub type ze_relaxed_allocation_limits_exp_desc_t = _ze_relaxed_allocation_limits_exp_desc_t;
+pub type ze_eu_count_ext_t = _ze_eu_count_ext_t;
 pub type ze_pci_address_ext_t = _ze_pci_address_ext_t;
 pub type ze_pci_speed_ext_t = _ze_pci_speed_ext_t;
 pub type ze_pci_ext_properties_t = _ze_pci_ext_properties_t;
+pub type ze_device_memory_ext_properties_t = _ze_device_memory_ext_properties_t;
 pub type ze_device_ip_version_ext_t = _ze_device_ip_version_ext_t;
 pub type ze_kernel_max_group_size_properties_ext_t = _ze_kernel_max_group_size_properties_ext_t;
 pub type ze_init_flags_t = u32;
@@ -1283,6 +1294,22 @@ impl Default for _ze_relaxed_allocation_limits_exp_desc_t {
     }
 }
 #[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_eu_count_ext_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const c_void,
+    pub numTotalEUs: u32,
+}
+impl Default for _ze_eu_count_ext_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct _ze_pci_address_ext_t {
     pub domain: u32,
@@ -1306,6 +1333,51 @@ pub struct _ze_pci_ext_properties_t {
     pub maxSpeed: ze_pci_speed_ext_t,
 }
 impl Default for _ze_pci_ext_properties_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_HBM: _ze_device_memory_ext_type_t = 0;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_HBM2: _ze_device_memory_ext_type_t = 1;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_DDR: _ze_device_memory_ext_type_t = 2;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_DDR2: _ze_device_memory_ext_type_t = 3;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_DDR3: _ze_device_memory_ext_type_t = 4;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_DDR4: _ze_device_memory_ext_type_t = 5;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_DDR5: _ze_device_memory_ext_type_t = 6;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_LPDDR: _ze_device_memory_ext_type_t = 7;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_LPDDR3: _ze_device_memory_ext_type_t = 8;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_LPDDR4: _ze_device_memory_ext_type_t = 9;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_LPDDR5: _ze_device_memory_ext_type_t = 10;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_SRAM: _ze_device_memory_ext_type_t = 11;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_L1: _ze_device_memory_ext_type_t = 12;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_L3: _ze_device_memory_ext_type_t = 13;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GRF: _ze_device_memory_ext_type_t = 14;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_SLM: _ze_device_memory_ext_type_t = 15;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GDDR4: _ze_device_memory_ext_type_t = 16;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GDDR5: _ze_device_memory_ext_type_t = 17;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GDDR5X: _ze_device_memory_ext_type_t = 18;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GDDR6: _ze_device_memory_ext_type_t = 19;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GDDR6X: _ze_device_memory_ext_type_t = 20;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_GDDR7: _ze_device_memory_ext_type_t = 21;
+pub const ZE_DEVICE_MEMORY_EXT_TYPE_FORCE_UINT32: _ze_device_memory_ext_type_t = 2147483647;
+pub type _ze_device_memory_ext_type_t = c_uint;
+pub use self::_ze_device_memory_ext_type_t as ze_device_memory_ext_type_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_device_memory_ext_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut c_void,
+    pub type_: ze_device_memory_ext_type_t,
+    pub physicalSize: u64,
+    pub readBandwidth: u32,
+    pub writeBandwidth: u32,
+    pub bandwidthUnit: ze_bandwidth_unit_t,
+}
+impl Default for _ze_device_memory_ext_properties_t {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -1338,6 +1410,284 @@ pub struct _ze_kernel_max_group_size_properties_ext_t {
     pub maxGroupSize: u32,
 }
 impl Default for _ze_kernel_max_group_size_properties_ext_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const ZEL_HANDLE_DRIVER: _zel_handle_type_t = 0;
+pub const ZEL_HANDLE_DEVICE: _zel_handle_type_t = 1;
+pub const ZEL_HANDLE_CONTEXT: _zel_handle_type_t = 2;
+pub const ZEL_HANDLE_COMMAND_QUEUE: _zel_handle_type_t = 3;
+pub const ZEL_HANDLE_COMMAND_LIST: _zel_handle_type_t = 4;
+pub const ZEL_HANDLE_FENCE: _zel_handle_type_t = 5;
+pub const ZEL_HANDLE_EVENT_POOL: _zel_handle_type_t = 6;
+pub const ZEL_HANDLE_EVENT: _zel_handle_type_t = 7;
+pub const ZEL_HANDLE_IMAGE: _zel_handle_type_t = 8;
+pub const ZEL_HANDLE_MODULE: _zel_handle_type_t = 9;
+pub const ZEL_HANDLE_MODULE_BUILD_LOG: _zel_handle_type_t = 10;
+pub const ZEL_HANDLE_KERNEL: _zel_handle_type_t = 11;
+pub const ZEL_HANDLE_SAMPLER: _zel_handle_type_t = 12;
+pub const ZEL_HANDLE_PHYSICAL_MEM: _zel_handle_type_t = 13;
+pub type _zel_handle_type_t = c_uint;
+pub use self::_zel_handle_type_t as zel_handle_type_t;
+pub type zes_driver_handle_t = ze_driver_handle_t;
+pub type zes_device_handle_t = ze_device_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _zes_pwr_handle_t {
+    _unused: [u8; 0],
+}
+pub type zes_pwr_handle_t = *mut _zes_pwr_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _zes_freq_handle_t {
+    _unused: [u8; 0],
+}
+pub type zes_freq_handle_t = *mut _zes_freq_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _zes_mem_handle_t {
+    _unused: [u8; 0],
+}
+pub type zes_mem_handle_t = *mut _zes_mem_handle_t;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _zes_fan_handle_t {
+    _unused: [u8; 0],
+}
+pub type zes_fan_handle_t = *mut _zes_fan_handle_t;
+pub const ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES: _zes_structure_type_t = 1;
+pub const ZES_STRUCTURE_TYPE_PCI_PROPERTIES: _zes_structure_type_t = 2;
+pub const ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES: _zes_structure_type_t = 3;
+pub const ZES_STRUCTURE_TYPE_DIAG_PROPERTIES: _zes_structure_type_t = 4;
+pub const ZES_STRUCTURE_TYPE_ENGINE_PROPERTIES: _zes_structure_type_t = 5;
+pub const ZES_STRUCTURE_TYPE_FABRIC_PORT_PROPERTIES: _zes_structure_type_t = 6;
+pub const ZES_STRUCTURE_TYPE_FAN_PROPERTIES: _zes_structure_type_t = 7;
+pub const ZES_STRUCTURE_TYPE_FIRMWARE_PROPERTIES: _zes_structure_type_t = 8;
+pub const ZES_STRUCTURE_TYPE_FREQ_PROPERTIES: _zes_structure_type_t = 9;
+pub const ZES_STRUCTURE_TYPE_LED_PROPERTIES: _zes_structure_type_t = 10;
+pub const ZES_STRUCTURE_TYPE_MEM_PROPERTIES: _zes_structure_type_t = 11;
+pub const ZES_STRUCTURE_TYPE_PERF_PROPERTIES: _zes_structure_type_t = 12;
+pub const ZES_STRUCTURE_TYPE_POWER_PROPERTIES: _zes_structure_type_t = 13;
+pub const ZES_STRUCTURE_TYPE_PSU_PROPERTIES: _zes_structure_type_t = 14;
+pub const ZES_STRUCTURE_TYPE_RAS_PROPERTIES: _zes_structure_type_t = 15;
+pub const ZES_STRUCTURE_TYPE_SCHED_PROPERTIES: _zes_structure_type_t = 16;
+pub const ZES_STRUCTURE_TYPE_SCHED_TIMEOUT_PROPERTIES: _zes_structure_type_t = 17;
+pub const ZES_STRUCTURE_TYPE_SCHED_TIMESLICE_PROPERTIES: _zes_structure_type_t = 18;
+pub const ZES_STRUCTURE_TYPE_STANDBY_PROPERTIES: _zes_structure_type_t = 19;
+pub const ZES_STRUCTURE_TYPE_TEMP_PROPERTIES: _zes_structure_type_t = 20;
+pub const ZES_STRUCTURE_TYPE_DEVICE_STATE: _zes_structure_type_t = 21;
+pub const ZES_STRUCTURE_TYPE_PROCESS_STATE: _zes_structure_type_t = 22;
+pub const ZES_STRUCTURE_TYPE_PCI_STATE: _zes_structure_type_t = 23;
+pub const ZES_STRUCTURE_TYPE_FABRIC_PORT_CONFIG: _zes_structure_type_t = 24;
+pub const ZES_STRUCTURE_TYPE_FABRIC_PORT_STATE: _zes_structure_type_t = 25;
+pub const ZES_STRUCTURE_TYPE_FAN_CONFIG: _zes_structure_type_t = 26;
+pub const ZES_STRUCTURE_TYPE_FREQ_STATE: _zes_structure_type_t = 27;
+pub const ZES_STRUCTURE_TYPE_OC_CAPABILITIES: _zes_structure_type_t = 28;
+pub const ZES_STRUCTURE_TYPE_LED_STATE: _zes_structure_type_t = 29;
+pub const ZES_STRUCTURE_TYPE_MEM_STATE: _zes_structure_type_t = 30;
+pub const ZES_STRUCTURE_TYPE_PSU_STATE: _zes_structure_type_t = 31;
+pub const ZES_STRUCTURE_TYPE_BASE_STATE: _zes_structure_type_t = 32;
+pub const ZES_STRUCTURE_TYPE_RAS_CONFIG: _zes_structure_type_t = 33;
+pub const ZES_STRUCTURE_TYPE_RAS_STATE: _zes_structure_type_t = 34;
+pub const ZES_STRUCTURE_TYPE_TEMP_CONFIG: _zes_structure_type_t = 35;
+pub const ZES_STRUCTURE_TYPE_PCI_BAR_PROPERTIES_1_2: _zes_structure_type_t = 36;
+pub const ZES_STRUCTURE_TYPE_DEVICE_ECC_DESC: _zes_structure_type_t = 37;
+pub const ZES_STRUCTURE_TYPE_DEVICE_ECC_PROPERTIES: _zes_structure_type_t = 38;
+pub const ZES_STRUCTURE_TYPE_POWER_LIMIT_EXT_DESC: _zes_structure_type_t = 39;
+pub const ZES_STRUCTURE_TYPE_POWER_EXT_PROPERTIES: _zes_structure_type_t = 40;
+pub const ZES_STRUCTURE_TYPE_OVERCLOCK_PROPERTIES: _zes_structure_type_t = 41;
+pub const ZES_STRUCTURE_TYPE_FABRIC_PORT_ERROR_COUNTERS: _zes_structure_type_t = 42;
+pub const ZES_STRUCTURE_TYPE_ENGINE_EXT_PROPERTIES: _zes_structure_type_t = 43;
+pub const ZES_STRUCTURE_TYPE_RESET_PROPERTIES: _zes_structure_type_t = 44;
+pub const ZES_STRUCTURE_TYPE_DEVICE_EXT_PROPERTIES: _zes_structure_type_t = 45;
+pub const ZES_STRUCTURE_TYPE_DEVICE_UUID: _zes_structure_type_t = 46;
+pub const ZES_STRUCTURE_TYPE_POWER_DOMAIN_EXP_PROPERTIES: _zes_structure_type_t = 131073;
+pub const ZES_STRUCTURE_TYPE_MEM_BANDWIDTH_COUNTER_BITS_EXP_PROPERTIES: _zes_structure_type_t =
+    131074;
+pub const ZES_STRUCTURE_TYPE_MEMORY_PAGE_OFFLINE_STATE_EXP: _zes_structure_type_t = 131075;
+pub const ZES_STRUCTURE_TYPE_SUBDEVICE_EXP_PROPERTIES: _zes_structure_type_t = 131076;
+pub const ZES_STRUCTURE_TYPE_VF_EXP_PROPERTIES: _zes_structure_type_t = 131077;
+pub const ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP: _zes_structure_type_t = 131078;
+pub const ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP: _zes_structure_type_t = 131079;
+pub const ZES_STRUCTURE_TYPE_VF_EXP_CAPABILITIES: _zes_structure_type_t = 131080;
+pub const ZES_STRUCTURE_TYPE_VF_UTIL_MEM_EXP2: _zes_structure_type_t = 131081;
+pub const ZES_STRUCTURE_TYPE_VF_UTIL_ENGINE_EXP2: _zes_structure_type_t = 131088;
+pub const ZES_STRUCTURE_TYPE_VF_EXP2_CAPABILITIES: _zes_structure_type_t = 131089;
+pub const ZES_STRUCTURE_TYPE_FORCE_UINT32: _zes_structure_type_t = 2147483647;
+pub type _zes_structure_type_t = c_uint;
+pub use self::_zes_structure_type_t as zes_structure_type_t;
+pub type zes_uuid_t = _zes_uuid_t;
+pub type zes_freq_properties_t = _zes_freq_properties_t;
+pub type zes_freq_state_t = _zes_freq_state_t;
+pub type zes_mem_properties_t = _zes_mem_properties_t;
+pub type zes_mem_state_t = _zes_mem_state_t;
+pub type zes_power_properties_t = _zes_power_properties_t;
+pub type zes_init_flags_t = u32;
+#[repr(C)]
+#[derive(Debug, Default, Copy, Clone)]
+pub struct _zes_uuid_t {
+    pub id: [u8; 16usize],
+}
+pub const ZES_FAN_SPEED_UNITS_RPM: _zes_fan_speed_units_t = 0;
+pub const ZES_FAN_SPEED_UNITS_PERCENT: _zes_fan_speed_units_t = 1;
+pub const ZES_FAN_SPEED_UNITS_FORCE_UINT32: _zes_fan_speed_units_t = 2147483647;
+pub type _zes_fan_speed_units_t = c_uint;
+pub use self::_zes_fan_speed_units_t as zes_fan_speed_units_t;
+pub const ZES_FREQ_DOMAIN_GPU: _zes_freq_domain_t = 0;
+pub const ZES_FREQ_DOMAIN_MEMORY: _zes_freq_domain_t = 1;
+pub const ZES_FREQ_DOMAIN_MEDIA: _zes_freq_domain_t = 2;
+pub const ZES_FREQ_DOMAIN_FORCE_UINT32: _zes_freq_domain_t = 2147483647;
+pub type _zes_freq_domain_t = c_uint;
+pub use self::_zes_freq_domain_t as zes_freq_domain_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _zes_freq_properties_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *mut c_void,
+    pub type_: zes_freq_domain_t,
+    pub onSubdevice: ze_bool_t,
+    pub subdeviceId: u32,
+    pub canControl: ze_bool_t,
+    pub isThrottleEventSupported: ze_bool_t,
+    pub min: f64,
+    pub max: f64,
+}
+impl Default for _zes_freq_properties_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub type zes_freq_throttle_reason_flags_t = u32;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_AVE_PWR_CAP: _zes_freq_throttle_reason_flag_t = 1;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP: _zes_freq_throttle_reason_flag_t = 2;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_CURRENT_LIMIT: _zes_freq_throttle_reason_flag_t = 4;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT: _zes_freq_throttle_reason_flag_t = 8;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_PSU_ALERT: _zes_freq_throttle_reason_flag_t = 16;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_SW_RANGE: _zes_freq_throttle_reason_flag_t = 32;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_HW_RANGE: _zes_freq_throttle_reason_flag_t = 64;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_FORCE_UINT32: _zes_freq_throttle_reason_flag_t = 2147483647;
+pub type _zes_freq_throttle_reason_flag_t = c_uint;
+pub use self::_zes_freq_throttle_reason_flag_t as zes_freq_throttle_reason_flag_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _zes_freq_state_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *const c_void,
+    pub currentVoltage: f64,
+    pub request: f64,
+    pub tdp: f64,
+    pub efficient: f64,
+    pub actual: f64,
+    pub throttleReasons: zes_freq_throttle_reason_flags_t,
+}
+impl Default for _zes_freq_state_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const ZES_MEM_TYPE_HBM: _zes_mem_type_t = 0;
+pub const ZES_MEM_TYPE_DDR: _zes_mem_type_t = 1;
+pub const ZES_MEM_TYPE_DDR3: _zes_mem_type_t = 2;
+pub const ZES_MEM_TYPE_DDR4: _zes_mem_type_t = 3;
+pub const ZES_MEM_TYPE_DDR5: _zes_mem_type_t = 4;
+pub const ZES_MEM_TYPE_LPDDR: _zes_mem_type_t = 5;
+pub const ZES_MEM_TYPE_LPDDR3: _zes_mem_type_t = 6;
+pub const ZES_MEM_TYPE_LPDDR4: _zes_mem_type_t = 7;
+pub const ZES_MEM_TYPE_LPDDR5: _zes_mem_type_t = 8;
+pub const ZES_MEM_TYPE_SRAM: _zes_mem_type_t = 9;
+pub const ZES_MEM_TYPE_L1: _zes_mem_type_t = 10;
+pub const ZES_MEM_TYPE_L3: _zes_mem_type_t = 11;
+pub const ZES_MEM_TYPE_GRF: _zes_mem_type_t = 12;
+pub const ZES_MEM_TYPE_SLM: _zes_mem_type_t = 13;
+pub const ZES_MEM_TYPE_GDDR4: _zes_mem_type_t = 14;
+pub const ZES_MEM_TYPE_GDDR5: _zes_mem_type_t = 15;
+pub const ZES_MEM_TYPE_GDDR5X: _zes_mem_type_t = 16;
+pub const ZES_MEM_TYPE_GDDR6: _zes_mem_type_t = 17;
+pub const ZES_MEM_TYPE_GDDR6X: _zes_mem_type_t = 18;
+pub const ZES_MEM_TYPE_GDDR7: _zes_mem_type_t = 19;
+pub const ZES_MEM_TYPE_FORCE_UINT32: _zes_mem_type_t = 2147483647;
+pub type _zes_mem_type_t = c_uint;
+pub use self::_zes_mem_type_t as zes_mem_type_t;
+pub const ZES_MEM_LOC_SYSTEM: _zes_mem_loc_t = 0;
+pub const ZES_MEM_LOC_DEVICE: _zes_mem_loc_t = 1;
+pub const ZES_MEM_LOC_FORCE_UINT32: _zes_mem_loc_t = 2147483647;
+pub type _zes_mem_loc_t = c_uint;
+pub use self::_zes_mem_loc_t as zes_mem_loc_t;
+pub const ZES_MEM_HEALTH_UNKNOWN: _zes_mem_health_t = 0;
+pub const ZES_MEM_HEALTH_OK: _zes_mem_health_t = 1;
+pub const ZES_MEM_HEALTH_DEGRADED: _zes_mem_health_t = 2;
+pub const ZES_MEM_HEALTH_CRITICAL: _zes_mem_health_t = 3;
+pub const ZES_MEM_HEALTH_REPLACE: _zes_mem_health_t = 4;
+pub const ZES_MEM_HEALTH_FORCE_UINT32: _zes_mem_health_t = 2147483647;
+pub type _zes_mem_health_t = c_uint;
+pub use self::_zes_mem_health_t as zes_mem_health_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _zes_mem_properties_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *mut c_void,
+    pub type_: zes_mem_type_t,
+    pub onSubdevice: ze_bool_t,
+    pub subdeviceId: u32,
+    pub location: zes_mem_loc_t,
+    pub physicalSize: u64,
+    pub busWidth: i32,
+    pub numChannels: i32,
+}
+impl Default for _zes_mem_properties_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _zes_mem_state_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *const c_void,
+    pub health: zes_mem_health_t,
+    pub free: u64,
+    pub size: u64,
+}
+impl Default for _zes_mem_state_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _zes_power_properties_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *mut c_void,
+    pub onSubdevice: ze_bool_t,
+    pub subdeviceId: u32,
+    pub canControl: ze_bool_t,
+    pub isEnergyThresholdSupported: ze_bool_t,
+    pub defaultLimit: i32,
+    pub minLimit: i32,
+    pub maxLimit: i32,
+}
+impl Default for _zes_power_properties_t {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {

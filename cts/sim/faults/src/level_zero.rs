@@ -27,6 +27,18 @@ fn adds(bench: &Bench, queue: QueueHandle, add: KernelHandle) -> Outcome {
     Ok(())
 }
 
+/// The queries that Sysman answers, against what the simulated driver always says.
+pub fn monitoring(device: DeviceHandle) -> Outcome {
+    use DeviceThrottleReasonsFlags as Reasons;
+    assert!(query!(u64, urDeviceGetInfo(device, DeviceInfo::GLOBAL_MEM_FREE)) > 0);
+    assert_eq!(query!(i32, urDeviceGetInfo(device, DeviceInfo::FAN_SPEED)), 40);
+    assert_eq!(query!(i32, urDeviceGetInfo(device, DeviceInfo::MAX_POWER_LIMIT)), 300_000);
+    let reasons = DeviceInfo::CURRENT_CLOCK_THROTTLE_REASONS;
+    let reasons = Reasons(query!(u32, urDeviceGetInfo(device, reasons)));
+    assert_eq!(reasons, Reasons::THERMAL_LIMIT | Reasons::OTHER);
+    Ok(())
+}
+
 pub fn sub_devices(devices: &[DeviceHandle]) -> Outcome {
     if backend(devices[0])? != Backend::LEVEL_ZERO {
         return Ok(());

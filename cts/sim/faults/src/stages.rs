@@ -49,6 +49,7 @@ fn queries(devices: &[DeviceHandle]) -> Outcome {
         assert!(query!(u64, urDeviceGetInfo(devices[0], DeviceInfo::GLOBAL_MEM_FREE)) > 0);
     } else if level_zero::has_extensions() {
         assert_eq!(query!([u8; 13], urDeviceGetInfo(devices[0], DeviceInfo::PCI_ADDRESS))[4], b':');
+        level_zero::monitoring(devices[0])?;
     }
     let mut device_time = 0;
     let host_time: u64 = get!(urDeviceGetGlobalTimestamps(devices[0], &mut device_time));

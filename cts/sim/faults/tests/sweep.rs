@@ -57,8 +57,8 @@ impl Subject {
         SimReport::request(&mut workload, file.path())?;
         workload.env("UR_ADAPTERS_FORCE_LOAD", &self.adapter).env("UNIRT_PERSONALITY", "native");
         workload.env("UNIRT_SIM_EXTENSIONS", self.extensions);
-        if self.extensions == "off" {
-            // The adapter asks for no build logs under that check, and their calls must fail too.
+        if self.extensions == "off" || stages.contains(&"queries") {
+            // Under that check the adapter uses no build logs and no Sysman, which must fail too.
             workload.env_remove("ZE_ENABLE_HANDLE_LIFETIME");
         }
         let output = workload.args(stages).env("UNIRT_CACHE_SIZE", "0").envs(fault).output()?;
@@ -99,7 +99,9 @@ fn sweep((rig, functions): (Rig, &[&str]), variable: &str, step: usize) -> Resul
         called.extend(sweep_with("off", rig, variable, step)?);
     }
     // Only a failure makes the adapter ask for an error's name, and that call cannot fail.
-    let is_missed = |name: &&&str| !called.contains(**name) && !name.ends_with("ErrorName");
+    // Level Zero's loader answers its own functions, which start with `zel`.
+    let is_exempt = |name: &str| name.ends_with("ErrorName") || name.starts_with("zel");
+    let is_missed = |name: &&&str| !called.contains(**name) && !is_exempt(name);
     let missed: Vec<_> = functions.iter().filter(is_missed).collect();
     ensure!(missed.is_empty(), "the workload never calls {missed:?}");
     Ok(())

@@ -57,6 +57,12 @@ impl<T: Copy> Array<T> {
         self.answer(count, items, |place, item| Struct(place).overwrite(item))
     }
 
+    /// Its items, which are structures. A null array has none.
+    pub fn structs(self, count: u32) -> impl Iterator<Item = Struct<T>> {
+        let count = if self.is_null() { 0 } else { count as usize };
+        (0..count).map(move |index| Struct(self.0.wrapping_add(index)))
+    }
+
     fn answer(self, count: Out<u32>, items: &[T], put: impl Fn(*mut T, T)) -> Result {
         let room = count.get()? as usize;
         if room == 0 || self.is_null() {
@@ -193,6 +199,7 @@ const SYSTEM_MEMORY: u32 = 0x0002_0037;
 extensions! {
     SystemMemory = SYSTEM_MEMORY;
     ze_device_ip_version_ext_t = ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT;
+    ze_device_memory_ext_properties_t = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES;
     ze_driver_memory_free_ext_properties_t = ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES;
     ze_event_pool_counter_based_exp_desc_t = ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC;
     ze_float_atomic_ext_properties_t = ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES;

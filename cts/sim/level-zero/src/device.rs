@@ -17,7 +17,9 @@ pub const LOCAL_MEMORY: usize = 64 << 10;
 pub const KERNEL_CLOCK_BITS: u32 = 32;
 pub const CLOCK_BITS: u32 = 36;
 const TICK_NANOSECONDS: u64 = 80;
-const TILES: usize = 2;
+pub const TILES: usize = 2;
+/// What the driver keeps for itself on each tile.
+const RESERVED_MEMORY: u64 = 512 << 20;
 const FIRST_HANDLE: usize = 0x0050_0001_0000;
 
 /// Held for reading while a device runs a command.
@@ -27,7 +29,7 @@ static RUNNING: [RwLock<()>; Settings::MOST_DEVICES] = [const { RwLock::new(()) 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Device {
     pub root: usize,
-    tile: Option<usize>,
+    pub tile: Option<usize>,
 }
 
 /// A group of like engines.
@@ -56,7 +58,23 @@ impl Device {
         (0..engine().settings.devices).map(|root| Self { root, tile: None })
     }
 
-    fn tiles(self) -> impl Iterator<Item = Self> {
+    /// The roots and their tiles.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::roots().flat_map(|root| root.tiles().chain([root]))
+    }
+
+    pub fn card(self) -> Self {
+        Self { tile: None, ..self }
+    }
+
+    pub fn uuid(self) -> [u8; 16] {
+        let mut uuid = *b"unirt-sim-gpu-\0\0";
+        let part = self.tile.map_or(0, |tile| tile + 1);
+        uuid[14..].copy_from_slice(&[self.root as u8, part as u8]);
+        uuid
+    }
+
+    pub fn tiles(self) -> impl Iterator<Item = Self> {
         let count = if self.tile.is_none() { TILES } else { 0 };
         (0..count).map(move |tile| Self { tile: Some(tile), ..self })
     }
@@ -66,8 +84,7 @@ impl Device {
     }
 
     pub fn get(handle: usize) -> Result<Self> {
-        let mut all = Self::roots().flat_map(|root| root.tiles().chain([root]));
-        let found = all.find(|device| device.handle() == handle);
+        let found = Self::all().find(|device| device.handle() == handle);
         found.ok_or_else(|| stale(format!("{handle:#x} is not a device")))
     }
 
@@ -123,9 +140,17 @@ impl fmt::Display for Device {
     }
 }
 
+/// Whether the user has asked for this way to list tiles. Unlike Intel's driver, this one lists
+/// whole cards by default.
+fn hierarchy_is(way: &str) -> bool {
+    std::env::var_os("ZE_FLAT_DEVICE_HIERARCHY").is_some_and(|asked| asked == way)
+}
+
 pub fn zeDeviceGet(driver: usize, count: Out<u32>, out: Array<usize>) -> Result {
     driver::check(driver)?;
-    out.list(count, &Vec::from_iter(Device::roots().map(Device::handle)))
+    let lists_tiles = hierarchy_is("FLAT") || hierarchy_is("COMBINED");
+    let listed = Device::all().filter(|device| device.tile.is_some() == lists_tiles);
+    out.list(count, &Vec::from_iter(listed.map(Device::handle)))
 }
 
 pub fn zeDeviceGetSubDevices(device: usize, count: Out<u32>, out: Array<usize>) -> Result {
@@ -133,8 +158,9 @@ pub fn zeDeviceGetSubDevices(device: usize, count: Out<u32>, out: Array<usize>) 
 }
 
 pub fn zeDeviceGetRootDevice(device: usize, out: Out<usize>) -> Result {
-    let Device { root, tile } = Device::get(device)?;
-    out.put(tile.map_or(0, |_| Device { root, tile: None }.handle()))
+    let device = Device::get(device)?;
+    let has_root = device.tile.is_some() && !hierarchy_is("FLAT");
+    out.put(if has_root { device.card().handle() } else { 0 })
 }
 
 pub fn zeDeviceGetStatus(device: usize) -> Result {
@@ -142,7 +168,7 @@ pub fn zeDeviceGetStatus(device: usize) -> Result {
 }
 
 pub fn zeDeviceGetProperties(device: usize, out: Struct<ze_device_properties_t>) -> Result {
-    let Device { root, tile } = Device::get(device)?;
+    let device @ Device { tile, .. } = Device::get(device)?;
     let in_hertz = out.read()?.stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
     out.extend(|it: &mut ze_device_ip_version_ext_t| it.ipVersion = 1);
     out.write(|it| {
@@ -162,8 +188,7 @@ pub fn zeDeviceGetProperties(device: usize, out: Struct<ze_device_properties_t>)
             it.timerResolution = 1_000_000_000 / TICK_NANOSECONDS;
         }
         (it.timestampValidBits, it.kernelTimestampValidBits) = (CLOCK_BITS, KERNEL_CLOCK_BITS);
-        it.uuid.id = *b"unirt-sim-gpu-\0\0";
-        it.uuid.id[14..].copy_from_slice(&[root as u8, tile.map_or(0, |tile| tile as u8 + 1)]);
+        it.uuid.id = device.uuid();
         it.name = name("Simulated Level Zero GPU");
     })
 }
@@ -241,7 +266,15 @@ pub fn zeDeviceGetMemoryProperties(
         (it.maxClockRate, it.maxBusWidth, it.name) = (1600, 64, name("HBM"));
         it.totalSize = (Memory::CAPACITY / TILES) as u64;
     });
-    out.list_structs(count, &vec![of_a_tile; Device::get(device)?.tiles().count().max(1)])
+    let memories = vec![of_a_tile; Device::get(device)?.tiles().count().max(1)];
+    for memory in out.structs(count.get()?).take(memories.len()) {
+        memory.extend(|it: &mut ze_device_memory_ext_properties_t| {
+            it.physicalSize = of_a_tile.totalSize + RESERVED_MEMORY;
+            (it.readBandwidth, it.writeBandwidth) = (400, 200);
+            it.bandwidthUnit = ZE_BANDWIDTH_UNIT_BYTES_PER_NANOSEC;
+        });
+    }
+    out.list_structs(count, &memories)
 }
 
 pub fn zeDeviceGetMemoryAccessProperties(

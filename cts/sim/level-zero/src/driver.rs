@@ -3,16 +3,17 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::Once;
 
-use unirt_sim_engine::engine;
+use unirt_sim_engine::{FromC, engine};
 
 use crate::abi::*;
 use crate::arguments::{Array, Out, Struct, name};
-use crate::call::LAST_ERROR;
+use crate::call::{LAST_ERROR, call};
 use crate::error::{Code, Result, require};
 
 const HANDLE: usize = 0x0050_0000_0000;
 
-const EXTENSIONS: [&CStr; 11] = [
+const EXTENSIONS: [&CStr; 12] = [
+    c"ZE_intel_get_driver_version_string",
     c"ZE_extension_external_memmap_sysmem",
     ZE_DEVICE_IP_VERSION_EXT_NAME,
     ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME,
@@ -87,8 +88,9 @@ pub fn zeDriverGetProperties(driver: usize, out: Struct<ze_driver_properties_t>)
     });
     out.write(|it| {
         it.uuid.id = *b"unirt-sim-driver";
-        // Clients read Intel's packing into it: a byte each for major and minor, and a build.
-        it.driverVersion = if is_new() { 0x0106_0000 | 32567 } else { 0x0101_0000 | 20000 };
+        // Clients read Intel's packing into it: a byte each for major and minor, and a build. As in
+        // Intel's driver, only the version string has the true minor version.
+        it.driverVersion = if is_new() { 0x0103_0000 | 32567 } else { 0x0101_0000 | 20000 };
     })
 }
 
@@ -105,13 +107,28 @@ pub fn zeDriverGetExtensionProperties(
     out.list(count, if is_new() { &all } else { &[] })
 }
 
-/// It has no functions but those in the tables.
+/// # Safety
+/// `size` is live, and `text` is null or has room for that many characters.
+unsafe extern "C" fn zeIntelGetDriverVersionString(
+    driver: usize,
+    text: *mut c_char,
+    size: *mut usize,
+) -> ze_result_t {
+    // SAFETY: the caller's promise.
+    let (text, size): (Array<c_char>, _) = unsafe { (FromC::from_c(text), FromC::from_c(size)) };
+    call("zeIntelGetDriverVersionString", || check(driver).and(text.give(size, b"1.6.32567")))
+}
+
 pub fn zeDriverGetExtensionFunctionAddress(
     driver: usize,
-    _: String,
-    _: Out<*mut c_void>,
+    name: String,
+    function: Out<*mut c_void>,
 ) -> Result {
-    check(driver).and(Err(Code::Argument.into()))
+    check(driver)?;
+    if is_new() && name == "zeIntelGetDriverVersionString" {
+        return function.put(zeIntelGetDriverVersionString as _);
+    }
+    Err(Code::Argument.into())
 }
 
 pub fn zeDriverGetLastErrorDescription(driver: usize, out: Out<*const c_char>) -> Result {

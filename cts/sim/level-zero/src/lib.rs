@@ -24,6 +24,7 @@ mod output;
 mod queue;
 mod sharing;
 mod shortcut;
+mod sysman;
 mod usage;
 mod virtual_memory;
 
@@ -33,6 +34,6 @@ pub use abi::types::*;
 /// The bodies of the functions in the tables.
 mod api {
     pub(crate) use crate::{append::*, context::*, device::*, driver::*, event::*};
-    pub(crate) use crate::{image::*, sharing::*, virtual_memory::*};
+    pub(crate) use crate::{image::*, sharing::*, sysman::*, virtual_memory::*};
     pub(crate) use crate::{kernel::*, list::*, memory::*, module::*, queue::*};
 }

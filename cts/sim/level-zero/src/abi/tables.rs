@@ -188,25 +188,46 @@ tables! {
     zetGetMetricQueryProcAddrTable {}
     zetGetTracerExpProcAddrTable {}
     zetGetDebugProcAddrTable {}
-    zesGetGlobalProcAddrTable {}
-    zesGetDeviceProcAddrTable {}
+    zesGetGlobalProcAddrTable {
+        0 new fn zesInit(flags: zes_init_flags_t);
+    }
+    zesGetDeviceProcAddrTable {
+        12 new fn zesDeviceEnumFans(hDevice: usize, pCount: *mut u32, phFan: *mut usize);
+        14 new fn zesDeviceEnumFrequencyDomains(hDevice: usize, pCount: *mut u32, phFrequency: *mut usize);
+        16 new fn zesDeviceEnumMemoryModules(hDevice: usize, pCount: *mut u32, phMemory: *mut usize);
+        19 new fn zesDeviceGetCardPowerDomain(hDevice: usize, phPower: *mut usize);
+    }
     zesGetDeviceExpProcAddrTable {}
-    zesGetDriverProcAddrTable {}
-    zesGetDriverExpProcAddrTable {}
+    zesGetDriverProcAddrTable {
+        2 new fn zesDriverGet(pCount: *mut u32, phDrivers: *mut usize);
+    }
+    zesGetDriverExpProcAddrTable {
+        0 new fn zesDriverGetDeviceByUuidExp(hDriver: usize, uuid: zes_uuid_t, phDevice: *mut usize, onSubdevice: *mut ze_bool_t, subdeviceId: *mut u32);
+    }
     zesGetOverclockProcAddrTable {}
     zesGetSchedulerProcAddrTable {}
     zesGetPerformanceFactorProcAddrTable {}
-    zesGetPowerProcAddrTable {}
-    zesGetFrequencyProcAddrTable {}
+    zesGetPowerProcAddrTable {
+        0 new fn zesPowerGetProperties(hPower: usize, pProperties: *mut zes_power_properties_t);
+    }
+    zesGetFrequencyProcAddrTable {
+        0 new fn zesFrequencyGetProperties(hFrequency: usize, pProperties: *mut zes_freq_properties_t);
+        4 new fn zesFrequencyGetState(hFrequency: usize, pState: *mut zes_freq_state_t);
+    }
     zesGetEngineProcAddrTable {}
     zesGetStandbyProcAddrTable {}
     zesGetFirmwareProcAddrTable {}
     zesGetFirmwareExpProcAddrTable {}
-    zesGetMemoryProcAddrTable {}
+    zesGetMemoryProcAddrTable {
+        0 new fn zesMemoryGetProperties(hMemory: usize, pProperties: *mut zes_mem_properties_t);
+        1 new fn zesMemoryGetState(hMemory: usize, pState: *mut zes_mem_state_t);
+    }
     zesGetFabricPortProcAddrTable {}
     zesGetTemperatureProcAddrTable {}
     zesGetPsuProcAddrTable {}
-    zesGetFanProcAddrTable {}
+    zesGetFanProcAddrTable {
+        5 new fn zesFanGetState(hFan: usize, units: zes_fan_speed_units_t, pSpeed: *mut i32);
+    }
     zesGetLedProcAddrTable {}
     zesGetRasProcAddrTable {}
     zesGetRasExpProcAddrTable {}

@@ -57,6 +57,7 @@ pub type ze_result_t = c_uint;
 pub const ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES: u32 = 33;
 pub const ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES: u32 = 65539;
 pub const ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES: u32 = 65545;
+pub const ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES: u32 = 65550;
 pub const ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT: u32 = 65551;
 pub const ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES: u32 = 65555;
 pub const ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC: u32 = 131073;
@@ -64,6 +65,8 @@ pub const ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC: u32 = 131074;
 pub const ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2: u32 = 131078;
 pub const ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC: u32 = 131092;
 pub type ze_structure_type_t = c_uint;
+pub const ZE_BANDWIDTH_UNIT_BYTES_PER_NANOSEC: u32 = 1;
+pub type ze_bandwidth_unit_t = c_uint;
 pub type ze_init_flags_t = u32;
 pub const ZE_INIT_FLAG_GPU_ONLY: u32 = 1;
 pub type ze_init_driver_type_flags_t = u32;
@@ -643,6 +646,18 @@ pub struct ze_memory_free_ext_desc_t {
     pub pNext: *const c_void,
     pub freePolicy: ze_driver_memory_free_policy_ext_flags_t,
 }
+pub type ze_device_memory_ext_type_t = c_uint;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ze_device_memory_ext_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut c_void,
+    pub type_: ze_device_memory_ext_type_t,
+    pub physicalSize: u64,
+    pub readBandwidth: u32,
+    pub writeBandwidth: u32,
+    pub bandwidthUnit: ze_bandwidth_unit_t,
+}
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct ze_device_ip_version_ext_t {
@@ -664,4 +679,81 @@ pub struct ze_event_pool_counter_based_exp_desc_t {
     pub stype: ze_structure_type_t,
     pub pNext: *const c_void,
     pub flags: ze_event_pool_counter_based_exp_flags_t,
+}
+pub type zes_structure_type_t = c_uint;
+pub type zes_init_flags_t = u32;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct zes_uuid_t {
+    pub id: [u8; 16usize],
+}
+pub const ZES_FAN_SPEED_UNITS_PERCENT: u32 = 1;
+pub type zes_fan_speed_units_t = c_uint;
+pub const ZES_FREQ_DOMAIN_GPU: u32 = 0;
+pub type zes_freq_domain_t = c_uint;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct zes_freq_properties_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *mut c_void,
+    pub type_: zes_freq_domain_t,
+    pub onSubdevice: ze_bool_t,
+    pub subdeviceId: u32,
+    pub canControl: ze_bool_t,
+    pub isThrottleEventSupported: ze_bool_t,
+    pub min: f64,
+    pub max: f64,
+}
+pub type zes_freq_throttle_reason_flags_t = u32;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_BURST_PWR_CAP: u32 = 2;
+pub const ZES_FREQ_THROTTLE_REASON_FLAG_THERMAL_LIMIT: u32 = 8;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct zes_freq_state_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *const c_void,
+    pub currentVoltage: f64,
+    pub request: f64,
+    pub tdp: f64,
+    pub efficient: f64,
+    pub actual: f64,
+    pub throttleReasons: zes_freq_throttle_reason_flags_t,
+}
+pub type zes_mem_type_t = c_uint;
+pub type zes_mem_loc_t = c_uint;
+pub type zes_mem_health_t = c_uint;
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct zes_mem_properties_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *mut c_void,
+    pub type_: zes_mem_type_t,
+    pub onSubdevice: ze_bool_t,
+    pub subdeviceId: u32,
+    pub location: zes_mem_loc_t,
+    pub physicalSize: u64,
+    pub busWidth: i32,
+    pub numChannels: i32,
+}
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct zes_mem_state_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *const c_void,
+    pub health: zes_mem_health_t,
+    pub free: u64,
+    pub size: u64,
+}
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct zes_power_properties_t {
+    pub stype: zes_structure_type_t,
+    pub pNext: *mut c_void,
+    pub onSubdevice: ze_bool_t,
+    pub subdeviceId: u32,
+    pub canControl: ze_bool_t,
+    pub isEnergyThresholdSupported: ze_bool_t,
+    pub defaultLimit: i32,
+    pub minLimit: i32,
+    pub maxLimit: i32,
 }
