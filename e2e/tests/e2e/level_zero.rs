@@ -120,7 +120,7 @@ pub fn is_silent(outcome: &Outcome) -> Result<()> {
     outcome.expect(without_balance(&outcome.stderr)?.is_empty(), "only the counts on stderr")
 }
 
-fn passes_cleanly(command: &mut Command, name: &str, scratch: &Path) -> Result<Outcome> {
+pub fn passes_cleanly(command: &mut Command, name: &str, scratch: &Path) -> Result<Outcome> {
     let (outcome, report) = reported(command, scratch)?;
     outcome.passes(name)?;
     report.check()?;

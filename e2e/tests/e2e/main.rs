@@ -27,6 +27,8 @@ mod dist;
 mod gpu_choice;
 mod hsa;
 mod installing;
+mod intel_gpu;
+mod intel_queries;
 mod leak_checker;
 mod level_zero;
 mod native_cpu;
@@ -56,6 +58,8 @@ fn main() -> Result<ExitCode> {
         random_kernels::tests(),
         level_zero::tests()?,
         xe::tests()?,
+        intel_gpu::tests(),
+        intel_queries::tests(),
         installing::tests(),
         vendors::tests()?,
         amd_atomics::tests(),

@@ -90,6 +90,8 @@ kits! {
     Basics = Conda "basics",
     /// What icpx needs to build for NVIDIA and AMD GPUs ahead of time.
     Offload = Conda "offload",
+    /// oneDNN with its headers, as built for SYCL in oneAPI 2025.3.
+    OneDnn = Pip "onednn",
     /// oneDPL's headers.
     OneDpl = Pip "onedpl",
     /// Rust 1.94, with its standard library for aarch64 Linux, macOS and Windows.

@@ -36,4 +36,4 @@ pub use sim::{SimReport, WHOLE_WORKSPACE, build_library};
 pub use store::{Lock, cache_folder, make_once};
 pub use sycl::{Images, compile_random_sycl, compile_sycl, compile_sycl_for};
 pub use vulkan::check_vulkan_layer;
-pub use xe::{IntelGpus, check_engines};
+pub use xe::{IntelGpus, check_engines, show_intel_gpu_opencl};

@@ -164,7 +164,11 @@ impl Rig {
     }
 }
 
-fn show_opencl_drivers(name: &str, drivers: &[PathBuf], command: &mut Command) -> Result<()> {
+pub(crate) fn show_opencl_drivers(
+    name: &str,
+    drivers: &[PathBuf],
+    command: &mut Command,
+) -> Result<()> {
     // The machine may have no ICD loader. Ours is linked into a folder of its own, because the
     // libraries beside it would shadow the machine's.
     let loader = Kit::Basics.install()?.join("lib/libOpenCL.so.1");

@@ -24,6 +24,8 @@ pub enum Images {
     DebugSpirv,
     /// SPIR-V, with oneDPL's kernels to draw on.
     OneDplSpirv,
+    /// SPIR-V, in a program that links oneDNN.
+    OneDnnSpirv,
     /// PTX and a cubin, for sm_70.
     Nvidia,
     /// Code objects for gfx90a, gfx942 and gfx1100.
@@ -39,6 +41,14 @@ impl Images {
             Self::OneDplSpirv => {
                 let headers = format!("-I{}", Kit::OneDpl.install()?.join("include").display());
                 vec![headers, "-DONEDPL_USE_TBB_BACKEND=0".into()]
+            }
+            Self::OneDnnSpirv => {
+                let kit = Kit::OneDnn.install()?.display().to_string();
+                let (headers, libraries) = (format!("{kit}/include"), format!("{kit}/lib"));
+                let flags =
+                    ["-I", &headers, "-L", &libraries, "-ldnnl", "-Wl,--allow-shlib-undefined"];
+                let run_path = ["-Xlinker", "-rpath", "-Xlinker", &libraries];
+                flags.into_iter().chain(run_path).map(String::from).collect()
             }
             Self::Nvidia => {
                 // clang knows a CUDA toolkit by these folders, and wants no header from it.

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 
+use crate::rig::show_opencl_drivers;
 use crate::{Kit, Rig, cache_folder, level_zero, prepend_path, sim};
 
 const STAND_IN: &str = "libunirt_xe.so";
@@ -43,6 +44,12 @@ impl IntelGpus {
         let cards = if self == Self::B580 { 2 } else { 1 };
         command.env("UNIRT_XE_GPUS", vec![self.name(); cards].join(","))
     }
+}
+
+/// Has a command on the rig see Intel's OpenCL driver for the same GPUs too, as oneMKL needs.
+pub fn show_intel_gpu_opencl(command: &mut Command) -> Result<()> {
+    let driver = Kit::IntelGpu.install()?.join("lib/intel-opencl/libigdrcl.so");
+    show_opencl_drivers("intel-gpu-opencl", &[driver], command)
 }
 
 /// Has `command` find Intel's driver, and the stand-in below it.
