@@ -7,6 +7,7 @@
 mod binary;
 mod check;
 mod error;
+pub mod global_offset;
 mod interface;
 pub mod limits;
 pub mod module;

@@ -99,6 +99,14 @@ impl Build<'_> {
         CString::new(given.join(&b' ')).unwrap_or_default()
     }
 
+    /// The SPIR-V that the driver gets.
+    fn code(&self, source: &Source) -> Arc<[u8]> {
+        match self.device.platform.has.global_offsets {
+            true => source.code.clone(),
+            false => source.with_offset_variants(self.device.modules.maxArgumentsSize as usize),
+        }
+    }
+
     /// One module of all the sources. More than one need the driver's static linking.
     fn together(&mut self, sources: &[Source]) -> Result<ModuleHandle> {
         fn each<T, U>(items: &[T], of: impl Fn(&T) -> U) -> Vec<U> {
@@ -114,8 +122,8 @@ impl Build<'_> {
             pConstantIds: ids.as_ptr(),
             pConstantValues: values.as_ptr().cast_mut(),
         });
-        let (sizes, mut code) =
-            (each(sources, |it| it.code.len()), each(sources, |it| it.code.as_ptr()));
+        let modules = each(sources, |source| self.code(source));
+        let (sizes, mut code) = (each(&modules, |it| it.len()), each(&modules, |it| it.as_ptr()));
         let (mut flags, mut pointers) =
             (each(&flags, |it| it.as_ptr()), each(&constants, ptr::from_ref));
         let any =

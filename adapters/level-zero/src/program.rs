@@ -1,5 +1,7 @@
 //! Device code: sources that wait for a link, or the driver's modules for each device.
 
+use unirt_runtime::il::global_offset;
+
 use crate::{prelude::*, source::Source};
 
 static EXPOSED: Exposed<Code> = Exposed::new();
@@ -11,6 +13,26 @@ pub struct Loaded {
     pub handle: Object<_ze_module_handle_t>,
     /// It is known to call `printf`.
     pub prints: bool,
+}
+
+impl Loaded {
+    pub fn kernel_names(&self) -> Result<Vec<String>> {
+        // SAFETY: the module is live, and with it the names that it points at.
+        unsafe {
+            let names = list(ptr::null(), |n, to| ze!(zeModuleGetKernelNames(self.get(), n, to)))?;
+            Ok(names
+                .into_iter()
+                .map(|name| CStr::from_ptr(name).to_string_lossy().into())
+                .collect())
+        }
+    }
+
+    pub fn create_kernel(&self, name: &CStr) -> Result<Object<_ze_kernel_handle_t>> {
+        let description =
+            tagged!(ze_kernel_desc_t: ZE_STRUCTURE_TYPE_KERNEL_DESC, pKernelName: name.as_ptr());
+        // SAFETY: the module is live, and the name outlasts the call.
+        Object::create(|to| unsafe { ze!(zeKernelCreate(self.get(), &description, to)) })
+    }
 }
 
 impl std::ops::Deref for Loaded {
@@ -54,17 +76,16 @@ impl Part {
         self.modules.iter().fold(none, |found, module| found.or_else(|_| ask(module)))
     }
 
+    /// Those of the application's kernels.
     fn kernel_names(&self) -> Result<Vec<String>> {
         let mut all = Vec::new();
         for module in &self.modules {
-            // SAFETY: the module is live, and with it the names that it points at.
-            unsafe {
-                let names =
-                    list(ptr::null(), |n, to| ze!(zeModuleGetKernelNames(module.get(), n, to)))?;
-                all.extend(
-                    names.into_iter().map(|name| CStr::from_ptr(name).to_string_lossy().into()),
-                );
-            }
+            let names = module.kernel_names()?;
+            let is_variant = |name: &str| {
+                name.strip_suffix(global_offset::SUFFIX)
+                    .is_some_and(|of| names.iter().any(|it| it == of))
+            };
+            all.extend(names.iter().filter(|name| !is_variant(name)).cloned());
         }
         Ok(all)
     }
@@ -180,14 +201,7 @@ unsafe impl driver::Module<LevelZero> for Module {
     }
 
     fn kernel(&self, name: &CStr) -> Result<Kernel> {
-        let description =
-            tagged!(ze_kernel_desc_t: ZE_STRUCTURE_TYPE_KERNEL_DESC, pKernelName: name.as_ptr());
-        let create = |module: &ModuleHandle| {
-            // SAFETY: the module is live, and the name outlasts the call.
-            let handle =
-                Object::create(|to| unsafe { ze!(zeKernelCreate(module.get(), &description, to)) });
-            Ok((handle?, module.clone()))
-        };
+        let create = |module: &ModuleHandle| Ok((module.create_kernel(name)?, module.clone()));
         let mut kernels = Vec::new();
         for (index, part) in self.0.parts.iter().enumerate() {
             // All devices share a foreign module.

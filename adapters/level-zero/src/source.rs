@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use unirt_runtime::{
-    il::{Code, Spirv, module::Linkage, spirv::LinkageType},
+    il::{Code, Spirv, global_offset, module::Linkage, spirv::LinkageType},
     translated::{join, join_constants, split, split_constants, suit},
 };
 
@@ -31,6 +31,14 @@ impl Source {
     pub fn new(spirv: &Spirv, constants: Constants, options: &[u8]) -> Self {
         let prints = output::is_in_spirv(spirv);
         Self { code: spirv.bytes().into(), constants, options: options.into(), prints }
+    }
+
+    /// Its code, with kernels that take a global offset in at most `room` bytes of arguments.
+    pub fn with_offset_variants(&self, room: usize) -> Arc<[u8]> {
+        match Code::read(&self.code) {
+            Ok(Code::Spirv(spirv)) => global_offset::add_variants(&spirv, room).into(),
+            _ => self.code.clone(),
+        }
     }
 
     pub fn encode(sources: &[Self]) -> Vec<u8> {

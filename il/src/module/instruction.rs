@@ -139,3 +139,16 @@ pub fn string(operands: &[u32]) -> Result<(String, &[u32])> {
     };
     Ok((text, rest))
 }
+
+/// The operands that stand for a string.
+pub(crate) fn literal_string(text: &str) -> Vec<u32> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
+    bytes.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk)).collect()
+}
+
+/// Adds an instruction to a module's words.
+pub(crate) fn emit(words: &mut Vec<u32>, op: Op, operands: &[u32]) {
+    words.push((operands.len() as u32 + 1) << 16 | op as u32);
+    words.extend(operands);
+}

@@ -27,6 +27,9 @@ pub use types::{Layout, Type, TypeKind};
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
+/// The place of the id bound in the header.
+pub(crate) const BOUND: usize = 3;
+
 /// A checked module, of kernels or of shaders.
 #[derive(Clone, Default)]
 pub struct Module {
@@ -130,10 +133,15 @@ impl Module {
     /// The execution modes of a kernel's function: each a [`spirv::ExecutionMode`] or a vendor's
     /// number, with its operands.
     pub fn execution_modes(&self, function: Id) -> impl Iterator<Item = (u32, &[u32])> {
-        equal_range(&self.modes, function, |mode| mode.0).iter().filter_map(|&(_, offset)| {
-            let ([_, mode], operands) = self.instruction_at(offset)?.split().ok()?;
+        self.mode_instructions(function).filter_map(|inst| {
+            let ([_, mode], operands) = inst.split().ok()?;
             Some((mode, operands))
         })
+    }
+
+    pub(crate) fn mode_instructions(&self, function: Id) -> impl Iterator<Item = Instruction<'_>> {
+        let modes = equal_range(&self.modes, function, |mode| mode.0);
+        modes.iter().filter_map(|&(_, offset)| self.instruction_at(offset))
     }
 
     /// What `id` stands for.

@@ -5,7 +5,8 @@
 //! and a [`Shift`] before it calls the old one. No function's body changes.
 
 use super::*;
-use crate::module::HEADER_WORDS;
+use crate::module::instruction::{emit, literal_string};
+use crate::module::{BOUND, HEADER_WORDS};
 
 /// What a dispatch adds to its built-ins, as a uniform block. The fourth of each row is padding.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,24 +35,14 @@ const INPUT: u32 = StorageClass::Input as u32;
 const PRIVATE: u32 = StorageClass::Private as u32;
 const UNIFORM: u32 = StorageClass::Uniform as u32;
 
-/// The place of the id bound in the header.
-const BOUND: usize = 3;
-
-fn emit(words: &mut Vec<u32>, op: Op, operands: &[u32]) {
-    words.push((operands.len() as u32 + 1) << 16 | op as u32);
-    words.extend(operands);
-}
-
 /// Before SPIR-V 1.4 an entry point lists only its inputs.
 fn lists_all(module: &Module) -> bool {
     module.version() >= (1, 4)
 }
 
 fn entry_point(words: &mut Vec<u32>, function: Id, name: &str, variables: &[Id]) {
-    let mut name = name.as_bytes().to_vec();
-    name.resize((name.len() + 1).next_multiple_of(4), 0);
     let mut operands = vec![ExecutionModel::GLCompute as u32, function];
-    operands.extend(name.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk)));
+    operands.extend(literal_string(name));
     operands.extend(variables);
     emit(words, Op::EntryPoint, &operands);
 }

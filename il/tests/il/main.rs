@@ -5,6 +5,7 @@ mod allocations;
 mod assemble;
 mod container;
 mod damage;
+mod global_offset;
 mod limits;
 mod malformed;
 mod module;

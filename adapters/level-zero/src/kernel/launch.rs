@@ -8,7 +8,7 @@ use crate::prelude::*;
 
 /// What the driver's kernel has been told.
 #[derive(Default)]
-pub struct Settings {
+pub(super) struct Settings {
     /// The size and bytes of each argument. The size is 0 where it is unknown.
     arguments: Vec<(usize, SmallVec<[u8; 16]>)>,
     /// The context's count of frees. After one, the same address may be another allocation.
@@ -16,6 +16,10 @@ pub struct Settings {
     pub group: [u32; 3],
     /// `None` after a failure.
     offset: Option<[u32; 3]>,
+    /// It may reach any USM.
+    pub is_indirect: bool,
+    /// The kernel that takes its launches with an offset, on a driver that has none.
+    pub variant: Option<Box<Instance>>,
 }
 
 impl Settings {
@@ -41,19 +45,35 @@ impl Kernel {
             known.group = [0; 3];
             known.offset = known.offset.filter(|_| !device.platform.has.global_offsets);
         }
-        let groups = instance.divide(known, device, range)?;
-        if known.offset.is_none_or(|offset| offset.map(|it| it as usize) != range.offset) {
-            instance.set_offset(known, range.offset)?;
+        if range.offset != [0; 3] && !device.platform.has.global_offsets {
+            return instance.launch_variant(known, context, device, range, arguments, append);
         }
-        let frees = context.frees.load(Acquire);
-        let trusts_addresses = known.frees == frees && !context.is_exposed.load(Relaxed);
-        instance.set_arguments(known, arguments, trusts_addresses)?;
-        known.frees = frees;
-        append(instance.handle.get(), &groups)
+        instance.launch(known, context, device, range, arguments, append)
     }
 }
 
 impl Instance {
+    #[inline]
+    pub(super) fn launch<T>(
+        &self,
+        known: &mut Settings,
+        context: &Shared,
+        device: Device,
+        range: &Range,
+        arguments: &[Argument<LevelZero>],
+        append: impl FnOnce(ze_kernel_handle_t, &ze_group_count_t) -> Result<T>,
+    ) -> Result<T> {
+        let groups = self.divide(known, device, range)?;
+        if known.offset.is_none_or(|offset| offset.map(|it| it as usize) != range.offset) {
+            self.set_offset(known, range.offset)?;
+        }
+        let frees = context.frees.load(Acquire);
+        let trusts_addresses = known.frees == frees && !context.is_exposed.load(Relaxed);
+        self.set_arguments(known, arguments, trusts_addresses)?;
+        known.frees = frees;
+        append(self.handle.get(), &groups)
+    }
+
     /// Tells the driver of the arguments that have changed.
     #[inline]
     fn set_arguments(
@@ -99,7 +119,7 @@ impl Instance {
 
     /// Tells the driver of the work-group if it has changed.
     #[inline]
-    pub fn set_group(&self, known: &mut Settings, group: [usize; 3]) -> Result {
+    pub(super) fn set_group(&self, known: &mut Settings, group: [usize; 3]) -> Result {
         let group @ [x, y, z] = group.map(|side| side as u32);
         if known.group != group {
             known.group = [0; 3];
@@ -133,11 +153,6 @@ impl Instance {
 
     #[cold]
     fn set_offset(&self, known: &mut Settings, offset: [usize; 3]) -> Result {
-        require!(
-            self.device.platform.has.global_offsets,
-            ERROR_UNSUPPORTED_FEATURE,
-            "the offset {offset:?} needs ZE_experimental_global_offset, which the driver lacks"
-        );
         let [Ok(x), Ok(y), Ok(z)] = offset.map(u32::try_from) else {
             fail!(ERROR_INVALID_VALUE, "the offset {offset:?} does not fit the driver's 32 bits")
         };

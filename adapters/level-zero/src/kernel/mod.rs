@@ -1,6 +1,7 @@
 //! Kernels, and what they tell about themselves.
 
 mod launch;
+mod variant;
 
 use self::launch::Settings;
 use crate::{output, prelude::*};
@@ -66,6 +67,24 @@ impl Instance {
     fn may_print(&self) -> bool {
         self.module.as_ref().is_some_and(|module| module.prints)
     }
+
+    fn allow_indirect_access(&self) -> Result {
+        const ALL: ze_kernel_indirect_access_flags_t = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST
+            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE
+            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
+        let mut known = self.settings.lock();
+        // SAFETY: the kernel is live and locked.
+        unsafe { ze!(zeKernelSetIndirectAccess(self.handle.get(), ALL)) }?;
+        known.is_indirect = true;
+        known.variant.as_deref().map_or(Ok(()), Self::allow_indirect_access)
+    }
+}
+
+/// # Safety
+/// The kernel is live.
+unsafe fn name_of(kernel: ze_kernel_handle_t) -> Result<String> {
+    // SAFETY: the caller's promise.
+    list(0, |size, to| unsafe { ze!(zeKernelGetName(kernel, size, to)) }).map(|name| text(&name))
 }
 
 impl Drop for Instance {
@@ -107,8 +126,7 @@ impl Kernel {
         import: Import,
     ) -> Result<(Self, CString, NativeHandle)> {
         // SAFETY: the caller's promise.
-        let name =
-            list(0, |size, to| unsafe { ze!(zeKernelGetName(import.handle as _, size, to)) })?;
+        let name = unsafe { name_of(import.handle as _) }?;
         let kernel = EXPOSED.find(import.handle).map(Self).map(Ok).unwrap_or_else(|| {
             // SAFETY: the caller's promise. It stays the application's until nothing can fail.
             let handle = unsafe { Object::import(Import { owned: false, ..import }) };
@@ -117,7 +135,7 @@ impl Kernel {
         kernel.first().handle.adopt(import);
         kernel.expose();
         let module = kernel.0.module.as_ref().map_or(0, Module::expose);
-        Ok((kernel, CString::new(text(&name)).unwrap_or_default(), module))
+        Ok((kernel, CString::new(name).unwrap_or_default(), module))
     }
 
     pub(crate) fn is_exposed(&self) -> bool {
@@ -241,13 +259,6 @@ unsafe impl driver::Kernel<LevelZero> for Kernel {
     }
 
     fn allow_indirect_access(&self) -> Result {
-        const ALL: ze_kernel_indirect_access_flags_t = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST
-            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE
-            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
-        self.0.instances.iter().try_for_each(|instance| {
-            let _alone = instance.settings.lock();
-            // SAFETY: the kernel is live and locked.
-            unsafe { ze!(zeKernelSetIndirectAccess(instance.handle.get(), ALL)) }
-        })
+        self.0.instances.iter().try_for_each(Instance::allow_indirect_access)
     }
 }
