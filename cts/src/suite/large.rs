@@ -87,7 +87,7 @@ impl Large {
         for pattern in [&data[..4], &data[..512]] {
             statuses! { SUCCESS: self.fill(on, pattern); }
             for at in [0, PLACES[0], SIZE - WINDOW] {
-                check_same!(self.read(on, at)?, pattern.repeat(WINDOW / pattern.len()));
+                check_computed!(self.read(on, at)?, pattern.repeat(WINDOW / pattern.len()));
             }
         }
         let inverted: Vec<_> = data.iter().map(|byte| !byte).collect();
@@ -99,11 +99,11 @@ impl Large {
             statuses! { SUCCESS: self.write(on, at, &inverted); }
             bench.launch(*invert, Grid::of(&[WINDOW]), &[memory.clone(), Arg::value(at as u64)])?;
             statuses! { SUCCESS: self.copy(on, at, SIZE - WINDOW); }
-            check_same!(self.read(on, at)?, data);
-            check_same!(self.read(on, SIZE - WINDOW)?, data);
+            check_computed!(self.read(on, at)?, data);
+            check_computed!(self.read(on, SIZE - WINDOW)?, data);
         }
         for wrapped in [0, PLACES[1] - EDGE, SIZE - WINDOW - EDGE] {
-            check_same!(self.read(on, wrapped)?, data[..512].repeat(WINDOW / 512));
+            check_computed!(self.read(on, wrapped)?, data[..512].repeat(WINDOW / 512));
         }
         Ok(())
     }
@@ -123,11 +123,11 @@ fn a_buffer_is_right_past_4_gib_or_refused(env: &Env) -> Outcome {
     statuses! {
         SUCCESS: on.map(*buffer, true, MapFlags::READ, SIZE - WINDOW, WINDOW, &mut mapping);
     }
-    check_same!(visible(mapping, WINDOW), data);
+    check_computed!(visible(mapping, WINDOW), data);
     statuses! { SUCCESS: on.unmap(*buffer, mapping); }
     let origin = PLACES[1] - PLACES[1] % origin_step(env.device)?;
     let part = part(*buffer, origin, SIZE - origin)?;
-    check!(bench.read::<u8>(*part)?.ends_with(&data));
+    check!(computed(bench.read::<u8>(*part)?.ends_with(&data)));
     Ok(())
 }
 

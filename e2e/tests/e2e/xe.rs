@@ -3,15 +3,17 @@
 //! A program gets as far as the first result that it checks. Intel's own adapter is the control,
 //! which shows where that is.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 use libtest_mimic::Trial;
-use unirt_kits::{IntelGpus, Rig, check_engines};
+use unirt_kits::{IntelGpus, Rig, check_engines, compile_sycl};
 
 use crate::dist::{self, Stack, isolated};
 use crate::outcome::Outcome;
-use crate::{sycl, test};
+use crate::{checkout, sycl, test};
 
 const RIG: Rig = Rig::LevelZeroIntel;
 
@@ -33,6 +35,22 @@ const DRIVERS_FAULTS: &[(IntelGpus, &str)] = &[
 /// The programs that stop sooner under Intel's adapter, and the check that they reach under ours.
 const BEYOND_THE_CONTROL: &[(&str, &str)] = &[("memory_pools", "host[round] ==")];
 
+/// The programs that make the most kinds of call after their first check. The nightly level builds
+/// them again, with checks that do not end them.
+const RUN_TO_THE_END: &[&str] = &[
+    "graph_record",
+    "graph_update",
+    "images",
+    "kernel_bundles",
+    "memory_pools",
+    "queue_extensions",
+];
+
+const CHECK_THAT_GOES_ON: &str = r#"
+#undef CHECK
+#define CHECK(...) ((__VA_ARGS__) ? void() : void(std::printf("FAIL line %d\n", __LINE__)))
+"#;
+
 pub fn tests() -> Result<Vec<Trial>> {
     let mut tests = Vec::from(tests! { "xe", ():
         the_suite_fails_unless_it_is_told_that_kernels_do_not_run,
@@ -42,13 +60,23 @@ pub fn tests() -> Result<Vec<Trial>> {
             let full_name = format!("xe::{}::{name}", gpus.name());
             tests.push(test(full_name, move |scratch| ends_as_on_intels(gpus, &name, scratch)));
         }
+        for name in RUN_TO_THE_END {
+            let full_name = format!("xe::{}::to-the-end::{name}", gpus.name());
+            let trial =
+                test(full_name, move |scratch| fails_no_more_than_on_intels(gpus, name, scratch));
+            tests.push(trial.with_ignored_flag(true));
+        }
     }
     Ok(tests)
 }
 
+fn run_on(stack: Stack, gpus: IntelGpus, program: &Path, scratch: &Path) -> Result<Outcome> {
+    Outcome::of(gpus.choose(&mut stack.command(RIG, program, scratch)?))
+}
+
 fn ends_as_on_intels(gpus: IntelGpus, name: &str, scratch: &Path) -> Result<()> {
     let program = sycl::program(name)?;
-    let run = |stack: Stack| Outcome::of(gpus.choose(&mut stack.command(RIG, &program, scratch)?));
+    let run = |stack| run_on(stack, gpus, &program, scratch);
     let ours = run(Stack::Unirt)?;
     if DRIVERS_FAULTS.contains(&(gpus, name)) {
         let control = run(Stack::Intel)?.status;
@@ -68,6 +96,29 @@ fn ends_as_on_intels(gpus: IntelGpus, name: &str, scratch: &Path) -> Result<()> 
     let expected = verdicts(&control);
     let is_alike = !expected.is_empty() && verdicts(&ours) == expected;
     ours.expect(is_alike, format_args!("{expected:?}, as under Intel's adapter"))
+}
+
+fn fails_no_more_than_on_intels(gpus: IntelGpus, name: &str, scratch: &Path) -> Result<()> {
+    let header = fs::read_to_string(checkout("e2e/sycl/check.hpp"))?;
+    fs::write(scratch.join("check.hpp"), header + CHECK_THAT_GOES_ON)?;
+    let source = scratch.join(name).with_extension("cpp");
+    fs::copy(checkout(&format!("e2e/sycl/{name}.cpp")), &source)?;
+    let program = compile_sycl(&source)?;
+
+    let ours = run_on(Stack::Unirt, gpus, &program, scratch)?;
+    check_engines(&ours.stderr)?;
+    let control = run_on(Stack::Intel, gpus, &program, scratch)?;
+    match control.status.code() {
+        Some(77) => ours.exits_with(77)?,
+        _ => ours.passes(name)?,
+    }
+    // The control throws in the middle of this one, and so says nothing of the later checks.
+    if name == "graph_update" {
+        return Ok(());
+    }
+    let excused = BTreeSet::from_iter(verdicts(&control));
+    let own = &BTreeSet::from_iter(verdicts(&ours)) - &excused;
+    ours.expect(own.is_empty(), format_args!("{own:?} under Intel's adapter too"))
 }
 
 /// The lines that say which checks failed, or which feature is missing.

@@ -139,7 +139,7 @@ fn takes_thousands_of_commands(env: &Env) -> Outcome {
             Ok(())
         })?;
         bench.replay(*recorded).and_then(|()| bench.replay(*recorded))?;
-        check_same!(cells.read()?, Vec::from_iter(COUNT as u32..2 * COUNT as u32));
+        check_computed!(cells.read()?, Vec::from_iter(COUNT as u32..2 * COUNT as u32));
         Ok(())
     })
 }
