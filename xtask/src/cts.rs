@@ -100,6 +100,8 @@ pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
         }
         if rig == Rig::LevelZeroIntel {
             intel_gpus(linkage).choose(&mut suite).arg("--allow-unchecked");
+            // What the suite's kernel would print.
+            suite.env("UNIRT_XE_PRINTF", "a kernel prints");
         }
         anyhow::Ok(suite)
     };

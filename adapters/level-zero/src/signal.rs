@@ -7,7 +7,10 @@ use std::mem::ManuallyDrop;
 
 use unirt_runtime::support::ending::twice;
 
-use crate::prelude::*;
+use crate::{
+    prelude::*,
+    stream::{Engine, new_regular_list},
+};
 
 /// The events in one of the driver's pools.
 const POOL_SIZE: u32 = 128;
@@ -67,6 +70,8 @@ impl CommandEvents {
 
 /// A context's events of one kind.
 pub struct EventPool {
+    /// The list of [`Self::keep_plain`], which must go before the context.
+    unused_list: Mutex<Option<Object<_ze_command_list_handle_t>>>,
     context: ContextHandle,
     flags: ze_event_pool_flags_t,
     spare: Mutex<Vec<Arc<Slot>>>,
@@ -78,13 +83,48 @@ impl EventPool {
     pub fn new(context: &ContextHandle, timed: bool) -> Arc<Self> {
         let timestamps = if timed { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
         let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | timestamps;
-        let (spare, newest) = Default::default();
-        Arc::new(Self { context: context.clone(), flags, spare, newest })
+        let (unused_list, spare, newest) = Default::default();
+        Arc::new(Self { unused_list, context: context.clone(), flags, spare, newest })
     }
 
     /// An event that is not signalled. `origin` is the command that will signal it.
     #[inline]
     pub fn take(self: &Arc<Self>, origin: Option<(&Arc<Progress>, u64)>) -> Result<Signal> {
+        self.take_or(origin, || self.create())
+    }
+
+    /// As `take`, for a timed event that an in-order immediate list of `engine` will signal.
+    ///
+    /// Such an event must not become counter-based. Intel's driver would block in a query of it for
+    /// up to five seconds, and have another card that waits for it read memory that it cannot reach.
+    pub fn take_plain(
+        self: &Arc<Self>,
+        origin: Option<(&Arc<Progress>, u64)>,
+        engine: Engine,
+    ) -> Result<Signal> {
+        self.take_or(origin, || {
+            let slot = self.create()?;
+            self.keep_plain(slot.handle.get(), engine).map(|()| slot)
+        })
+    }
+
+    /// Has a regular list that never runs signal a new event, which settles its kind for good.
+    fn keep_plain(&self, signal: ze_event_handle_t, engine: Engine) -> Result {
+        let mut kept = self.unused_list.lock();
+        let list = kept.take().map_or_else(|| new_regular_list(&self.context, engine), Ok)?;
+        Ends { signal, ..Ends::bare(list.get()) }.barrier()?;
+        // SAFETY: the list is live and locked, and has never been executed.
+        unsafe { ze!(zeCommandListReset(list.get())) }?;
+        *kept = Some(list);
+        Ok(())
+    }
+
+    #[inline]
+    fn take_or(
+        &self,
+        origin: Option<(&Arc<Progress>, u64)>,
+        create: impl FnOnce() -> Result<Arc<Slot>>,
+    ) -> Result<Signal> {
         let spare = self.spare.lock().pop();
         let mut slot = match spare {
             Some(slot) => {
@@ -92,7 +132,7 @@ impl EventPool {
                 unsafe { ze!(zeEventHostReset(slot.handle.get())) }?;
                 slot
             }
-            None => self.create()?,
+            None => create()?,
         };
         if let Some(slot) = Arc::get_mut(&mut slot) {
             slot.origin = origin.map(|(progress, command)| (progress.clone(), command));

@@ -25,15 +25,18 @@ const DRIVERS_FAULTS: &[(IntelGpus, &str)] = &[
     // The compiler refuses a module in which any kernel has over 2 KiB of arguments.
     (IntelGpus::B580, "device_limits"),
     (IntelGpus::Max1550, "device_limits"),
-    // To wait for a timed event of another card, an engine reads memory that it has not mapped.
-    (IntelGpus::B580, "multi_device"),
     // The program divides by a sub-group's size, which a kernel should have written.
     (IntelGpus::B580, "sub_groups"),
     (IntelGpus::Max1550, "sub_groups"),
 ];
 
 /// The programs that stop sooner under Intel's adapter, and the check that they reach under ours.
-const BEYOND_THE_CONTROL: &[(&str, &str)] = &[("memory_pools", "host[round] ==")];
+const BEYOND_THE_CONTROL: &[(&str, &str)] = &[
+    // It counts a pool's memory differently.
+    ("memory_pools", "host[round] =="),
+    // A B580 faults as it waits for a timed event of the other.
+    ("multi_device", "FAIL event chain"),
+];
 
 /// The programs that make the most kinds of call after their first check. The nightly level builds
 /// them again, with checks that do not end them.
@@ -80,9 +83,8 @@ fn ends_as_on_intels(gpus: IntelGpus, name: &str, scratch: &Path) -> Result<()> 
     let ours = run(Stack::Unirt)?;
     if DRIVERS_FAULTS.contains(&(gpus, name)) {
         let control = run(Stack::Intel)?.status;
-        ours.expect(control.code().is_none(), "Intel's adapter to be killed")?;
-        // Ours may drop a wait for an event that has completed, and so get past the fault.
-        return if ours.status == control { Ok(()) } else { ours.exits_with(1) };
+        let is_shared = control.code().is_none() && ours.status == control;
+        return ours.expect(is_shared, format_args!("a signal, as on Intel's adapter ({control})"));
     }
     check_engines(&ours.stderr)?;
     ours.expect(matches!(ours.status.code(), Some(0 | 1 | 77)), "no crash")?;

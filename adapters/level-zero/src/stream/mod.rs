@@ -5,8 +5,8 @@ mod wait;
 
 use std::collections::VecDeque;
 
-pub use self::target::NativeKind;
 use self::target::Target;
+pub use self::target::{NativeKind, new_regular_list};
 use crate::{
     prelude::*,
     queue::Wanted,
@@ -216,12 +216,13 @@ impl Stream {
                 None => needs_barrier = state.is_exposed || !self.is_known_idle(),
             }
         }
-        let pool = match wanted {
+        let origin = Some((&self.progress, command));
+        let signal = match wanted {
             Wanted::Nothing if !self.is_chained && !wants_checkpoint => None,
-            Wanted::Nothing | Wanted::Untimed => Some(&self.events.untimed),
-            Wanted::Timed => Some(&self.events.timed),
+            Wanted::Nothing | Wanted::Untimed => Some(self.events.untimed.take(origin)?),
+            Wanted::Timed if self.is_chained => Some(self.events.timed.take(origin)?),
+            Wanted::Timed => Some(self.events.timed.take_plain(origin, self.engine)?),
         };
-        let signal = pool.map(|it| it.take(Some((&self.progress, command)))).transpose()?;
         self.target.submit(&self.progress, command, |list| {
             if needs_barrier {
                 Ends::bare(list).barrier()?;

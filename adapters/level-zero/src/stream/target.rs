@@ -27,15 +27,21 @@ pub struct CommandQueue {
     /// The lists that it has executed, oldest first, each with the number of its command.
     lists: Mutex<VecDeque<(u64, ListHandle)>>,
     handle: Object<_ze_command_queue_handle_t>,
-    list_description: ze_command_list_desc_t,
-    device: Device,
+    engine: Engine,
     context: ContextHandle,
 }
 
-// SAFETY: the only pointer is the description's `pNext`, which is null.
-unsafe impl Send for CommandQueue {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for CommandQueue {}
+/// An empty list that is not in order.
+pub fn new_regular_list(context: &ContextHandle, engine: Engine) -> Result<ListHandle> {
+    let description = tagged!(
+        ze_command_list_desc_t: ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
+        commandQueueGroupOrdinal: engine.ordinal,
+    );
+    // SAFETY: the context and the device are live.
+    Object::create(|to| unsafe {
+        ze!(zeCommandListCreate?(context.get(), engine.device.get(), &description, to))
+    })
+}
 
 fn description(engine: Engine, flags: ze_command_queue_flags_t) -> ze_command_queue_desc_t {
     tagged!(
@@ -148,16 +154,7 @@ impl CommandQueue {
         context: &ContextHandle,
         engine: Engine,
     ) -> Self {
-        Self {
-            lists: Mutex::default(),
-            handle,
-            list_description: tagged!(
-                ze_command_list_desc_t: ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
-                commandQueueGroupOrdinal: engine.ordinal,
-            ),
-            device: engine.device,
-            context: context.clone(),
-        }
+        Self { lists: Mutex::default(), handle, engine, context: context.clone() }
     }
 
     /// A list may run on for a moment after its event, so it is used again only once the next
@@ -168,11 +165,7 @@ impl CommandQueue {
             // SAFETY: the list is live and idle.
             return unsafe { ze!(zeCommandListReset(list.get())) }.map(|()| list);
         }
-        let (context, device) = (self.context.get(), self.device.get());
-        // SAFETY: the context and the device are live.
-        Object::create(|to| unsafe {
-            ze!(zeCommandListCreate?(context, device, &self.list_description, to))
-        })
+        new_regular_list(&self.context, self.engine)
     }
 
     fn submit(

@@ -28,8 +28,10 @@ pub fn mapped<T>(
     let start = get!(urVirtualMemReserve(context, null(), size));
     let _reserved = Undo(|| ur!(urVirtualMemFree(context, start, size)));
     ur!(urVirtualMemMap(context, start, size, physical, 0, VirtualMemAccessFlags::READ_WRITE))?;
-    let _mapped = Undo(|| bench.finish().and(ur!(urVirtualMemUnmap(context, start, size))));
-    act(start)
+    let result = act(start);
+    // Level Zero cannot map the memory again until this has succeeded.
+    bench.finish().and(ur!(urVirtualMemUnmap(context, start, size)))?;
+    result
 }
 
 /// What is written through one mapping is read through another.

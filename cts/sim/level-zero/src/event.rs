@@ -111,9 +111,13 @@ impl Event {
     }
 
     /// Checks that a command can wait for it.
-    pub fn must_be_awaitable(&self) -> Result {
+    pub fn must_be_awaitable(&self, waiter: Device) -> Result {
         let lacks_counter = *self.mode.lock() == Mode::Counter && self.is_for_the_host_to_signal();
         require!(!lacks_counter, Argument, "the event is counter-based, and no command signals it");
+        let is_timed = self.pool.flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP != 0;
+        let is_far = self.state().device.lock().is_some_and(|it| it.root != waiter.root);
+        let would_fault = is_timed && is_far && *self.mode.lock() == Mode::Counter;
+        require!(!would_fault, Argument, "the event is timed, counter-based and of another GPU");
         Ok(())
     }
 

@@ -97,7 +97,7 @@ impl List {
         let counts = command.signal.as_ref().is_some_and(|event| event.is_counter_based());
         require!(list.is_in_order || !counts, Argument, "the event is for in-order lists alone");
         require!(counts || !waits_for_own, Synchronization, "it waits for its own event");
-        command.waits.iter().try_for_each(|event| event.must_be_awaitable())?;
+        command.waits.iter().try_for_each(|event| event.must_be_awaitable(list.place.device))?;
         command.signal.iter().for_each(|it| it.fit_to(list.is_in_order && list.is_immediate()));
         let Some(lane) = &list.lane else {
             command.uses.push(list.usage.clone());

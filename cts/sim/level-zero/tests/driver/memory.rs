@@ -16,9 +16,10 @@ fn a_mapping_has_only_the_rights_it_is_given_and_keeps_its_physical_memory() {
         let (second, mut desc) =
             (first.wrapping_add(PAGE), ze_physical_mem_desc_t { size: PAGE, ..zero() });
         let pages = make!(zePhysicalMemCreate(context, bench.devices[0], &mut desc));
-        for at in [first, second] {
-            ok!(zeVirtualMemMap(context, at, PAGE, pages, 0, ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY));
-        }
+        let read_only = ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY;
+        ok!(zeVirtualMemMap(context, first, PAGE, pages, 0, read_only));
+        let twice = unsafe { zeVirtualMemMap(context, second, PAGE, pages, 0, read_only) };
+        assert_eq!(twice, ZE_RESULT_ERROR_INVALID_ARGUMENT);
         gives!(ZE_RESULT_ERROR_INVALID_ARGUMENT, fill(list, first.cast(), &[1], 0));
         let both = ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE;
         ok!(zeVirtualMemSetAccessAttribute(context, first, PAGE, both));
@@ -26,9 +27,10 @@ fn a_mapping_has_only_the_rights_it_is_given_and_keeps_its_physical_memory() {
         let alike = make!(zeVirtualMemGetAccessAttribute(context, first, 2 * PAGE, &mut seen));
         assert_eq!((seen, alike), (both, PAGE));
         ok!(fill(list, first.cast(), &[1], 0), zeCommandListAppendBarrier(list, 0, 0, null_mut()));
-        ok!(copy(list, cell, second.cast(), 0));
-        gives!(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE, zeVirtualMemUnmap(context, second, PAGE));
-        ok!(zeCommandListHostSynchronize(list, FOR_EVER), zeVirtualMemUnmap(context, second, PAGE));
+        gives!(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE, zeVirtualMemUnmap(context, first, PAGE));
+        ok!(zeCommandListHostSynchronize(list, FOR_EVER), zeVirtualMemUnmap(context, first, PAGE));
+        ok!(zeVirtualMemMap(context, second, PAGE, pages, 0, read_only));
+        ok!(copy(list, cell, second.cast(), 0), zeCommandListHostSynchronize(list, FOR_EVER));
         assert_eq!(unsafe { *cell }, 0x0101_0101);
         gives!(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE, zePhysicalMemDestroy(context, pages));
         ok!(zeVirtualMemFree(context, first, 2 * PAGE), zePhysicalMemDestroy(context, pages));
