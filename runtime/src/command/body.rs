@@ -9,7 +9,7 @@ pub enum Body<D: Driver> {
     /// One after the other. There are none in a command that only keeps its place in the order.
     Steps(Vec<Kept<D>>),
     /// A copy of bytes and rows, to and from ends that the queue can't reach.
-    Transfer([End; 2], [usize; 2]),
+    Transfer([End; 2], [usize; 3]),
     /// What the application added through the vendor's API.
     Native(Deferred<D, Box<dyn OpenGraph>>),
 }

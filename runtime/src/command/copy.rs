@@ -27,16 +27,9 @@ impl<D: Driver> Order<'_, D> {
             ERROR_OVERLAPPING_REGIONS,
             "the copy has {size} bytes, but its source and destination are only {distance} apart"
         );
+        let ends = [to, from].map(|start| Pitched { start, row: 0, slice: 0 });
         // SAFETY: UR has the application keep its memory valid until the command completes.
-        unsafe {
-            self.carry(
-                queue,
-                kind,
-                &Command::Copy { to, from, size },
-                [(to, 0), (from, 0)],
-                [size, 1],
-            )
-        }
+        unsafe { self.carry(queue, kind, &Command::Copy { to, from, size }, ends, [size, 1, 1]) }
     }
 
     /// Likewise for a box.
@@ -48,14 +41,9 @@ impl<D: Driver> Order<'_, D> {
         from: Pitched<D>,
         extent: [usize; 3],
     ) -> Result {
-        let (ends, [width, rows, slices]) = ([(to.start, to.row), (from.start, from.row)], extent);
-        let command = Command::CopyBox { to, from, extent };
         // SAFETY: as in `copy`.
         unsafe {
-            match slices {
-                1 => self.carry(queue, kind, &command, ends, [width, rows]),
-                _ => self.submit(queue, kind, &command),
-            }
+            self.carry(queue, kind, &Command::CopyBox { to, from, extent }, [to, from], extent)
         }
     }
 
@@ -66,8 +54,8 @@ impl<D: Driver> Order<'_, D> {
         queue: &Object<Queue<D>>,
         kind: Kind,
         copy: &Command<D>,
-        ends: [(Place<D>, usize); 2],
-        extent: [usize; 2],
+        ends: [Pitched<D>; 2],
+        extent: [usize; 3],
     ) -> Result {
         let context = &queue.context;
         // SAFETY: the caller's promise.

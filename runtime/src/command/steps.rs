@@ -172,7 +172,7 @@ impl<'a, D: Driver> Steps<'a, D> {
         )
     }
 
-    /// Adds, as the only step, a copy of bytes and rows that the context's own queues make.
+    /// Adds, as the only step, a copy of bytes, rows and slices that the context's own queues make.
     ///
     /// # Safety
     /// Both ends stay valid until it completes.
@@ -180,7 +180,7 @@ impl<'a, D: Driver> Steps<'a, D> {
         &mut self,
         context: &Context<D>,
         [to, from]: [End; 2],
-        extent: [usize; 2],
+        extent @ [width, rows, slices]: [usize; 3],
     ) -> Result {
         if let Some(recording) = &mut self.recording {
             **recording = Body::Transfer([to, from], extent);
@@ -190,7 +190,10 @@ impl<'a, D: Driver> Steps<'a, D> {
         unsafe {
             self.submit(&Command::Marker, false)?;
             self.queue.raw.flush()?;
-            self.step(false, |_, wait, _| context.transfer(&to, &from, extent, wait).map(Some))?;
+            for [to, from] in (0..slices).map(|index| [to.slice(index), from.slice(index)]) {
+                let copy = |wait: &[&D::Event]| context.transfer(&to, &from, [width, rows], wait);
+                self.step(false, |_, wait, _| copy(wait).map(Some))?;
+            }
             self.submit(&Command::Marker, true)
         }
     }

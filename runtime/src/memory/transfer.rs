@@ -17,17 +17,24 @@ pub struct End {
     pub start: *mut u8,
     /// Bytes from one row to the next.
     row: usize,
+    /// Bytes from one slice to the next.
+    slice: usize,
 }
 
 impl End {
     /// A single row.
     pub fn at(device: Option<usize>, start: Pointer) -> Self {
-        Self { device, start: start.as_ptr(), row: 0 }
+        Self { device, start: start.as_ptr(), row: 0, slice: 0 }
     }
 
     /// Rows that lie `row` bytes apart, wherever they are.
     pub fn rows(start: *mut u8, row: usize) -> Self {
-        Self { device: None, start, row }
+        Self { device: None, start, row, slice: 0 }
+    }
+
+    /// The rows of one of its slices.
+    pub fn slice(&self, index: usize) -> Self {
+        self.after(index * self.slice, 0)
     }
 
     fn after(&self, bytes: usize, rows: usize) -> Self {
@@ -71,23 +78,19 @@ impl<D: Driver> Context<D> {
 
     /// The two ends of a copy, if a queue of `device` can't make it.
     #[inline]
-    pub fn out_of_reach(
-        &self,
-        device: usize,
-        ends: [(Place<D>, usize); 2],
-    ) -> Result<Option<[End; 2]>> {
-        let ([(Place::Address(to), to_row), (Place::Address(from), from_row)], 2..) =
-            (ends, self.devices.len())
+    pub fn out_of_reach(&self, device: usize, ends: [Pitched<D>; 2]) -> Result<Option<[End; 2]>> {
+        let ([Place::Address(to), Place::Address(from)], 2..) =
+            (ends.map(|end| end.start), self.devices.len())
         else {
             return Ok(None);
         };
-        let end = |start, row| -> Result<End> {
+        let end = |start, Pitched { row, slice, .. }| -> Result<End> {
             let found =
                 Pointer::new(start).map_or(Ok(None), |start| self.heap().allocation(start))?;
             let owner = found.filter(|it| it.kind == UsmType::DEVICE).and_then(|it| it.device);
-            Ok(End { device: owner.and_then(|owner| self.position(owner).ok()), start, row })
+            Ok(End { device: owner.and_then(|owner| self.position(owner).ok()), start, row, slice })
         };
-        let ends = [end(to, to_row)?, end(from, from_row)?];
+        let ends = [end(to, ends[0])?, end(from, ends[1])?];
         let [a, b] = ends.each_ref().map(|end| end.device.unwrap_or(device));
         let direct = [(a, b), (a, device), (b, device)].map(|(a, b)| self.copies_between(a, b));
         Ok(direct.contains(&false).then_some(ends))
@@ -138,7 +141,7 @@ impl<D: Driver> Context<D> {
         let row = width.min(size);
         let rows = height.min(size / row);
         let memory = Held::allocate(self, None, row * rows)?;
-        let stage = End { device: None, start: memory.start.as_ptr(), row };
+        let stage = End::rows(memory.start.as_ptr(), row);
         // SAFETY: the caller's promise. Each piece lies in both ends and fits the stage, which is
         // freed only after the work in flight.
         let piece = |x: usize, y: usize, wait: &[&D::Event]| unsafe {
