@@ -1,9 +1,16 @@
 // Checks objects with static and thread storage: made before main, and released during exit, the
 // context before the things that were made in it.
 #include "check.hpp"
+#include <memory>
 #include <optional>
 #include <sycl/sycl.hpp>
 #include <thread>
+#include <vector>
+
+// These are older than the driver, so they are destroyed after its exit handlers. They are used if
+// there is an argument.
+static std::unique_ptr<sycl::queue> lazy_queue;
+static std::vector<sycl::event> lazy_events;
 
 struct workspace {
   sycl::queue queue;
@@ -26,7 +33,12 @@ struct workspace {
 static workspace global;
 static sycl::buffer<int> buffer{sycl::range{64}};
 
-int main() {
+int main(int count, char **) {
+  if (count > 1) {
+    lazy_queue = std::make_unique<sycl::queue>();
+    lazy_events.push_back(lazy_queue->fill(global.cell, 0, 1));
+    lazy_queue->wait();
+  }
   std::thread{[] {
     thread_local sycl::queue mine;
     mine.fill(global.cell, 41, 1).wait();

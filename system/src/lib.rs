@@ -70,6 +70,9 @@ pub use own::is_program;
 /// Whether two paths lead to one existing file.
 pub use own::is_same_file;
 
+/// Writes out what C's `stdout` has buffered.
+pub use own::flush_standard_output;
+
 /// The steady clock, in nanoseconds.
 pub use own::now;
 

@@ -94,3 +94,11 @@ pub fn cache_home() -> Option<PathBuf> {
     let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     named.or_else(|| Some(env::home_dir()?.join(".cache")))
 }
+
+pub fn flush_standard_output() {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+    }
+    // SAFETY: the C library keeps the stream valid. Flushing all would wait for a reader of `stdin`.
+    unsafe { libc::fflush(stdout) };
+}

@@ -43,3 +43,8 @@ pub fn claim(_: &str) -> bool {
 pub fn cache_home() -> Option<PathBuf> {
     Some(env::home_dir()?.join("Library/Caches"))
 }
+
+pub fn flush_standard_output() {
+    // SAFETY: null stands for all streams.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}

@@ -141,3 +141,8 @@ pub unsafe fn free(block: *mut u8) {
     // SAFETY: the caller's promise.
     unsafe { libc::aligned_free(block.cast()) }
 }
+
+pub fn flush_standard_output() {
+    // SAFETY: null stands for all streams.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}

@@ -7,7 +7,7 @@ use unirt_stream::*;
 use crate::library::Library;
 
 fn kernel(launch: &Launch) -> CUDA_KERNEL_NODE_PARAMS {
-    let Launch { function, grid, group, local_memory, arguments } = *launch;
+    let Launch { function, grid, group, local_memory, arguments, .. } = *launch;
     CUDA_KERNEL_NODE_PARAMS {
         func: function as _,
         gridDimX: grid[0],

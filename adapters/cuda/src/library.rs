@@ -34,6 +34,12 @@ impl Library {
             dialect: Dialect::Cuda,
             records_pending: true,
             changes_running_graphs: true,
+            shares_hardware_queues: false,
+            blocks_on_managed: false,
+            copies_without_peers: true,
+            managed_must_fit: true,
+            loads_wait: true,
+            traps_end_process: false,
             version: [0; 2],
         };
         let mut cuda = Self { table, facts };

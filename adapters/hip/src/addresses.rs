@@ -6,7 +6,7 @@ use unirt_hip_sys::*;
 use unirt_runtime::{Result, driver::Protection};
 use unirt_stream::*;
 
-use crate::library::Library;
+use crate::library::{Library, call};
 
 const DESCRIPTOR: hipMemAllocationHandleType = hipMemHandleTypePosixFileDescriptor;
 
@@ -88,6 +88,9 @@ impl Addresses for Library {
         let everywhere = hipHostRegisterPortable | hipHostRegisterMapped;
         let access = if read_only { hipHostRegisterReadOnly } else { 0 };
         call!(self.hipHostRegister(start as _, size, everywhere | access))
+    }
+    unsafe fn device_address(&self, start: usize) -> Result<usize> {
+        call!(self.hipHostGetDevicePointer(_, start as _, 0)).map(handle)
     }
     unsafe fn unregister(&self, start: usize) -> Result {
         call!(self.hipHostUnregister(start as _))

@@ -3,6 +3,8 @@
 use std::{
     ffi::{CStr, CString, c_int, c_void},
     ptr::null_mut,
+    thread,
+    time::{Duration, Instant},
 };
 
 use unirt_hip_sys::*;
@@ -14,7 +16,17 @@ use unirt_runtime::{
 };
 use unirt_stream::*;
 
-use crate::{describe::describe, library::Library};
+use crate::{
+    describe::describe,
+    exit::unless_ended,
+    library::{Library, call},
+};
+
+/// A wait for an event spins for this long, and then sleeps between its polls.
+const SPIN: Duration = Duration::from_micros(500);
+
+/// Such a sleep is this small a part of the wait so far, and no longer than the second.
+const PAUSE: (u32, Duration) = (32, Duration::from_micros(500));
 
 impl Api for Library {
     fn facts(&self) -> &Facts {
@@ -41,7 +53,8 @@ impl Api for Library {
             fail!(ERROR_UNSUPPORTED_FEATURE, "this release of HIP has no contexts")
         };
         // SAFETY: the place is ours. HIP keeps no count, so there is nothing to release.
-        self.check("hipDevicePrimaryCtxRetain", unsafe { get(&mut context, started as _) })?;
+        let mut get = || unsafe { get(&mut context, started as _) };
+        unless_ended(|| self.check("hipDevicePrimaryCtxRetain", get()))?;
         Ok(handle(context))
     }
     unsafe fn device_of_context(&self, context: Handle) -> Result<Ordinal> {
@@ -108,8 +121,17 @@ impl Api for Library {
     unsafe fn event_is_done(&self, event: Handle) -> Result<bool> {
         call!(self.hipEventQuery(event as _) or hipErrorNotReady)
     }
+    /// `hipEventSynchronize` would hold a lock that every other use of the event needs.
     unsafe fn finish_event(&self, event: Handle) -> Result {
-        call!(self.hipEventSynchronize(event as _))
+        let (start, (part, longest)) = (Instant::now(), PAUSE);
+        // SAFETY: the caller's promise.
+        while !unsafe { self.event_is_done(event) }? {
+            match start.elapsed() {
+                waited if waited < SPIN => thread::yield_now(),
+                waited => thread::sleep(longest.min(waited / part)),
+            }
+        }
+        Ok(())
     }
     unsafe fn elapsed(&self, from: Handle, to: Handle) -> Result<f32> {
         call!(self.hipEventElapsedTime(_, from as _, to as _))
@@ -185,7 +207,15 @@ impl Api for Library {
     }
     unsafe fn copy_rows(&self, stream: Handle, rows: &Rows) -> Result {
         let Rows { to, to_pitch, from, from_pitch, width, count } = *rows;
-        let (to, from, kind, stream) = (to as _, from as _, hipMemcpyDefault, stream as _);
+        // Left to find the direction itself, ROCm 6.0 counts an offset into managed or pinned memory
+        // twice. All that HIP knows may be called the device's.
+        let kind = match [self.find(from)?, self.find(to)?] {
+            [None, None] => hipMemcpyHostToHost,
+            [None, Some(_)] => hipMemcpyHostToDevice,
+            [Some(_), None] => hipMemcpyDeviceToHost,
+            [Some(_), Some(_)] => hipMemcpyDeviceToDevice,
+        };
+        let (to, from, stream) = (to as _, from as _, stream as _);
         call!(self.hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, count, kind, stream))
     }
     unsafe fn set(&self, stream: Handle, to: usize, word: Word, count: usize) -> Result {
@@ -226,10 +256,10 @@ impl Api for Library {
     }
     unsafe fn name_of(&self, function: Handle) -> Result<Option<CString>> {
         // SAFETY: the function is live, and its name with it.
-        unsafe {
+        unless_ended(|| unsafe {
             let name = self.table.hipKernelNameRef.map(|get| get(function as _));
             Ok(name.filter(|name| !name.is_null()).map(|name| CStr::from_ptr(name).into()))
-        }
+        })
     }
     unsafe fn launch(&self, stream: Handle, launch: &Launch) -> Result {
         let Launch { grid: [gx, gy, gz], group: [x, y, z], local_memory: local, .. } = *launch;

@@ -3,10 +3,10 @@
 use std::ffi::c_int;
 
 use unirt_hip_sys::*;
-use unirt_runtime::Result;
-use unirt_stream::{Description, Features, call, has, text, truth};
+use unirt_runtime::{Result, support::ending::twice};
+use unirt_stream::{Addresses, Description, Features, has, text, truth};
 
-use crate::library::Library;
+use crate::library::{Library, call};
 
 #[rustfmt::skip]
 pub fn describe(hip: &Library, device: c_int) -> Result<Description> {
@@ -61,12 +61,34 @@ fn features(hip: &Library, device: c_int, it: &hipDeviceProp_tR0600) -> Features
                 hipMemCreate hipMemRelease hipMemMap hipMemUnmap hipMemSetAccess),
         shares_physical: has!(hip: hipMemExportToShareableHandle hipMemImportFromShareableHandle),
         shares_memory: has!(hip: hipIpcGetMemHandle hipIpcOpenMemHandle hipIpcCloseMemHandle),
-        registers: truth(it.hostRegisterSupported) && truth(it.canUseHostPointerForRegisteredMem)
-            && has!(hip: hipHostRegister hipHostUnregister),
+        registers: truth(it.hostRegisterSupported)
+            && (truth(it.canUseHostPointerForRegisteredMem)
+                || registers_in_place(hip, device).unwrap_or(false)),
         registers_read_only: truth(it.hostRegisterReadOnlySupported),
         cooperative: truth(it.cooperativeLaunch) && has!(hip: hipModuleLaunchCooperativeKernel
             hipModuleOccupancyMaxActiveBlocksPerMultiprocessor),
         // HIP waits only for memory of a special kind.
         word_waits: false,
     }
+}
+
+/// Whether a device finds registered memory at the host's address. HIP says so only of APUs, but for
+/// other GPUs it depends on the kernel's driver, so a page is tried.
+fn registers_in_place(hip: &Library, device: c_int) -> Result<bool> {
+    #[repr(align(4096))]
+    struct Page(#[expect(dead_code, reason = "only its address counts")] u8);
+
+    let page = Box::new(Page(0));
+    let start = &raw const *page as usize;
+    let before = call!(hip.hipGetDevice(_))?;
+    call!(hip.hipSetDevice(device))?;
+    // SAFETY: the page is ours, and stays until it has been unregistered.
+    let found = unsafe {
+        hip.register(start, size_of::<Page>(), false).and_then(|()| {
+            let found = hip.device_address(start);
+            hip.unregister(start).and(found)
+        })
+    };
+    twice(|| call!(hip.hipSetDevice(before)))?;
+    Ok(found? == start)
 }

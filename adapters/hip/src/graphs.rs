@@ -6,7 +6,7 @@ use unirt_hip_sys::*;
 use unirt_runtime::{Result, fail};
 use unirt_stream::*;
 
-use crate::library::Library;
+use crate::library::{Library, call};
 
 /// HIP takes a module's function where it documents a host's.
 fn kernel(launch: &Launch) -> hipKernelNodeParams {

@@ -3,6 +3,7 @@
 mod addresses;
 mod api;
 mod describe;
+mod exit;
 mod graphs;
 mod library;
 

@@ -5,9 +5,26 @@ use std::{ffi::*, fs::File, path::Path};
 use unirt_hip_sys::*;
 use unirt_rtc::NAMES;
 use unirt_runtime::{support::unusable_gpu, ur_api::Status};
-use unirt_stream::{Dialect, Facts, call};
+use unirt_stream::{Dialect, Facts};
+
+use crate::exit;
 
 functions!(unirt_runtime::table);
+
+/// As [`unirt_stream::call`], but never after HIP's end, and it leaves no last error behind.
+macro_rules! guarded_call {
+    ($hip:ident.$name:ident $arguments:tt or $harmless:ident) => {
+        $crate::exit::unless_ended(|| {
+            let succeeded = unirt_stream::call!($hip.$name $arguments or $harmless)?;
+            if !succeeded {
+                $hip.forget($harmless);
+            }
+            Ok(succeeded)
+        })
+    };
+    ($($call:tt)+) => { $crate::exit::unless_ended(|| unirt_stream::call!($($call)+)) };
+}
+pub(crate) use guarded_call as call;
 
 /// The started runtime.
 pub struct Library {
@@ -31,6 +48,12 @@ impl Library {
             dialect: Dialect::Hip,
             records_pending: false,
             changes_running_graphs: false,
+            shares_hardware_queues: true,
+            blocks_on_managed: true,
+            copies_without_peers: false,
+            managed_must_fit: false,
+            loads_wait: false,
+            traps_end_process: true,
             version: [0; 2],
         };
         let mut hip = Self { table, facts };
@@ -40,6 +63,7 @@ impl Library {
             let is_denied = has_gpu() && File::options().write(true).open("/dev/kfd").is_err();
             return Err(if is_denied { unusable_gpu(problem.into()) } else { problem.into() });
         }
+        exit::watch();
         let version: c_int = call!(hip.hipRuntimeGetVersion(_)).map_err(broken)?;
         hip.facts.version = [version / 10_000_000, version / 100_000 % 100];
         Ok(hip)
@@ -50,10 +74,21 @@ impl Library {
         if code == hipSuccess {
             return Ok(());
         }
+        self.forget(code);
         // SAFETY: the runtime gives a static name.
         Err(unsafe {
             unirt_stream::failure(call, code, (self.table.hipGetErrorName)(code), status(code))
         })
+    }
+
+    /// Since ROCm 7, an error stays the thread's last until it is read, and the application would
+    /// take ours for its own. "Not ready" does not count as one.
+    #[cold]
+    pub fn forget(&self, code: hipError_t) {
+        if code != hipErrorNotReady {
+            // SAFETY: it has no conditions.
+            unsafe { (self.table.hipGetLastError)() };
+        }
     }
 }
 

@@ -17,8 +17,14 @@ pub trait Loader {
     /// The format of the adapter's own binaries.
     const FORMAT: Format;
 
+    /// Whether a small program is better built at once: the compiler is slow to start, or a later
+    /// load would [wait](Self::waits).
+    const BUILDS_SMALL_PROGRAMS_WHOLE: bool;
+
     /// Whether a load may wait for all the work that the device has been given.
-    const WAITS: bool;
+    fn waits(&self) -> bool {
+        false
+    }
 
     /// Checks and loads an executable's binary.
     fn load(&self, binary: &[u8]) -> Result<Self::Code>;
@@ -62,9 +68,9 @@ impl<L: Loader> Program<L> {
         Self { loader, origin, shared, making, kernels, preloaded }
     }
 
-    /// A program of which nothing is built yet, unless it is small and a later load would wait.
+    /// A program of which nothing is built yet, unless it is small and better built whole.
     pub fn of_spirv(loader: L, builder: Arc<Builder>) -> Result<Self> {
-        let is_eager = L::WAITS && builder.size <= SMALL;
+        let is_eager = L::BUILDS_SMALL_PROGRAMS_WHOLE && builder.size <= SMALL;
         let program = Self::new(loader, Origin::Spirv(builder), OnceLock::new());
         // If the compiler refuses one kernel, the others can still be built one by one.
         match is_eager.then(|| program.shared(&Unit::All)) {
@@ -122,7 +128,7 @@ impl<L: Loader> Program<L> {
     /// If `kernel` may wait for another, whose load would wait for it in turn, loads them all now.
     /// What fails here fails again for whoever needs it.
     fn preload_for(&self, kernel: &str) {
-        let is_due = L::WAITS && self.preloaded.get().is_none();
+        let is_due = self.loader.waits() && self.preloaded.get().is_none();
         if let Some(builder) = self.builder().filter(|it| is_due && it.may_wait(kernel)) {
             let load = |name| _ = self.find(name);
             self.preloaded.get_or_init(|| builder.linked.kernels().for_each(load));

@@ -35,7 +35,7 @@ impl unirt_jit::Loader for Loader {
     type Code = Loaded;
 
     const FORMAT: Format = binary::FORMAT;
-    const WAITS: bool = false;
+    const BUILDS_SMALL_PROGRAMS_WHOLE: bool = false;
 
     fn load(&self, bytes: &[u8]) -> Result<Loaded> {
         // SAFETY: the binary is whole, and we wrote it for a CPU like this one.

@@ -87,8 +87,7 @@ impl Clock {
         let _current = self.gpu.enter()?;
         let stream = match stream {
             Some(stream) => stream,
-            // Streams of one priority share hardware queues, where this one would have to wait.
-            None => stream.insert(Stream::new(self.gpu, QueueFlags::PRIORITY_HIGH)?),
+            None => stream.insert(Stream::internal(self.gpu)?),
         };
         let event = stream.record_event(&self.pool)?;
         event.finish()?;

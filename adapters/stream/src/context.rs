@@ -8,14 +8,17 @@ use std::collections::HashMap;
 use unirt_runtime::{support::signals::Signals, ur_api::Command};
 use unirt_system::descriptors::Loan;
 
-use crate::{Ordinal, large_arguments::BufferPool, prelude::*, shared_event::SharedEvent};
+use crate::{
+    Ordinal, large_arguments::BufferPool, prelude::*, shared_event::SharedEvent,
+    stream_pool::StreamPool,
+};
 
 /// Some devices.
 pub struct Context {
     pub(crate) devices: Arc<[Device]>,
     per_device: Vec<PerDevice>,
-    /// Keeps them from being freed when a queue goes.
-    _argument_buffers: Vec<Arc<BufferPool>>,
+    /// Keeps what is in them from being freed when a queue goes.
+    _pools: Vec<(Arc<BufferPool>, Arc<StreamPool>)>,
     /// The physical memory that other processes may open.
     pub(crate) loans: Mutex<HashMap<Handle, Loan>>,
 }
@@ -35,7 +38,7 @@ impl Context {
         Self {
             devices: devices.into(),
             per_device: per_device.collect(),
-            _argument_buffers: devices.iter().copied().map(BufferPool::of).collect(),
+            _pools: devices.iter().map(|it| (BufferPool::of(it), StreamPool::of(it))).collect(),
             loans: Mutex::default(),
         }
     }

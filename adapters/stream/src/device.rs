@@ -13,8 +13,8 @@ use unirt_runtime::{
 use unirt_translate::gpu;
 
 use crate::{
-    Description, clock::Timeline, large_arguments::BufferPool, memory::Managed,
-    own_memory::OwnMemory, prelude::*, properties,
+    Description, Ordinal, clock::Timeline, failure::FailureFlag, large_arguments::BufferPool,
+    memory::Managed, own_memory::OwnMemory, prelude::*, properties, stream_pool::StreamPool,
 };
 
 /// A device. It lasts as long as the process.
@@ -32,6 +32,8 @@ pub struct Gpu {
     pub(crate) own_memory: OwnMemory,
     pub(crate) timeline: Timeline,
     pub(crate) argument_buffers: Mutex<Weak<BufferPool>>,
+    pub(crate) spare_streams: Mutex<Weak<StreamPool>>,
+    pub(crate) failure: FailureFlag,
     targets: Vec<&'static CStr>,
     /// Starting takes a good part of a second and of the memory, so it waits for the first use.
     started: OnFirstUse<Handle>,
@@ -87,6 +89,8 @@ impl Gpu {
             own_memory: OwnMemory::default(),
             timeline: Timeline::default(),
             argument_buffers: Mutex::default(),
+            spare_streams: Mutex::default(),
+            failure: FailureFlag::default(),
             targets: native.into_iter().chain(spirv).collect(),
             started: OnFirstUse::default(),
         }
@@ -94,6 +98,14 @@ impl Gpu {
 
     pub(crate) fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
+    }
+
+    /// Whether the driver copies between its memory and another device's as it does within one.
+    pub(crate) fn copies_with(&self, other: Ordinal) -> bool {
+        let (api, own) = (self.api, self.about.ordinal);
+        let reaches = |device, peer| api.peer_access(device, peer).is_ok_and(|it| it.access);
+        let are_peers = || reaches(own, other) && reaches(other, own);
+        own == other || api.facts().copies_without_peers || are_peers()
     }
 
     #[inline]

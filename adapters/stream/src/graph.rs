@@ -170,8 +170,10 @@ unsafe impl<D: Vendor> driver::Graph<D> for Graph {
         want_event: bool,
     ) -> Result<Option<Event>> {
         let (api, executable) = (self.executable.draft.gpu.api, self.executable.handle);
-        // SAFETY: both are live, and the caller vouches for the graph's addresses.
-        let launch = |stream: &Stream| unsafe { api.launch_graph(stream.handle, executable) };
+        let launch = |stream: &Stream| {
+            // SAFETY: both are live, and the caller vouches for the graph's addresses.
+            stream.call(move |api, stream| unsafe { api.launch_graph(stream, executable) })
+        };
         if api.facts().changes_running_graphs {
             return queue.run(wait, want_event, launch);
         }

@@ -79,6 +79,7 @@ pub unsafe fn store(stream: &Stream, store_piece: Handle, block: &[u8]) -> Resul
             group: [words.len() as u32, 1, 1],
             local_memory: 0,
             arguments: &mut (&raw mut piece).cast(),
+            sizes: &[size_of::<Piece>()],
         };
         // SAFETY: the piece is the kernel's one parameter, and its words go within the buffer.
         unsafe { stream.add(Step::Launch(&launch)) }?;

@@ -8,6 +8,7 @@ use unirt_translate::gpu::{self as abi, LOCAL_ALIGN, MAX_BY_VALUE};
 
 use crate::{
     Launch,
+    command::deferred_launch,
     kernel::{Convention, Function},
     large_arguments,
     local_memory::{self, Locals},
@@ -53,10 +54,26 @@ unsafe fn run(sink: &impl Sink, range: &Range, launch: &Launch) -> Result {
     // SAFETY: the caller's promise.
     unsafe {
         if range.cooperative {
-            return sink.gpu().api.launch_together(sink.stream()?.handle, launch);
+            return run_together(sink.stream()?, launch);
         }
         sink.add(Step::Launch(launch))
     }
+}
+
+/// Starts a grid whose work-groups all run at once.
+///
+/// # Safety
+/// As for [`Sink::add`].
+unsafe fn run_together(stream: &Stream, launch: &Launch) -> Result {
+    // SAFETY: the caller's promise, and the stream is live.
+    unsafe {
+        let start = |api: &dyn Api, on, launch: &Launch| api.launch_together(on, launch);
+        match stream.held()? {
+            None => start(stream.gpu.api, stream.handle, launch)?,
+            Some(backlog) => backlog.add(deferred_launch(launch, start)),
+        }
+    }
+    Ok(())
 }
 
 impl Function {
@@ -266,7 +283,8 @@ impl Function {
                     (&raw mut copy).cast()
                 };
                 let (function, arguments) = (self.handle, &raw mut parameter);
-                run(sink, range, &Launch { function, grid, group, local_memory, arguments })
+                let sizes = &[if is_by_value { size } else { size_of::<usize>() }];
+                run(sink, range, &Launch { function, grid, group, local_memory, arguments, sizes })
             }
         };
         if plan.is_one_grid() {
@@ -359,12 +377,16 @@ impl Function {
         let addresses = passed.iter().map(|it| it.bytes().as_ptr().cast::<c_void>());
         let addresses = addresses.chain([offset.as_ptr().cast()]).map(<*const _>::cast_mut);
         let mut addresses = SmallVec::<[_; INLINE_ARGUMENTS + 1]>::from_iter(addresses);
+        let sizes = passed.iter().map(|it| it.bytes().len()).chain([size_of_val(&offset)]);
+        let sizes = &SmallVec::<[_; INLINE_ARGUMENTS + 1]>::from_iter(sizes);
 
         let [grid, group] = [groups, group].map(|sides| sides.map(|side| side as u32));
         let (function, local_memory) = (variant.unwrap_or(self.handle), self.reserve(locals)?);
         let arguments = addresses.as_mut_ptr();
         // SAFETY: the arguments suit the parameters where those are known; else UR has the
         // application see to that.
-        unsafe { run(sink, range, &Launch { function, grid, group, local_memory, arguments }) }
+        unsafe {
+            run(sink, range, &Launch { function, grid, group, local_memory, arguments, sizes })
+        }
     }
 }

@@ -4,7 +4,7 @@ use unirt_rtc::{Executable, FORMAT};
 use unirt_runtime::translated::Format;
 use unirt_translate::gpu::Manifest;
 
-use crate::{kernel::WITH_OFFSET, prelude::*};
+use crate::{failure::Attachment, kernel::WITH_OFFSET, prelude::*};
 
 /// Loads binaries on a device.
 pub struct Loader(pub(crate) Device);
@@ -13,14 +13,23 @@ impl unirt_jit::Loader for Loader {
     type Code = Loaded;
 
     const FORMAT: Format = FORMAT;
-    const WAITS: bool = true;
+    const BUILDS_SMALL_PROGRAMS_WHOLE: bool = true;
+
+    fn waits(&self) -> bool {
+        self.0.api.facts().loads_wait
+    }
 
     fn load(&self, binary: &[u8]) -> Result<Loaded> {
         let gpu = self.0;
         let executable = Executable::read(binary, gpu.api.facts().dialect, &gpu.about.arch)?;
         // SAFETY: an executable holds all that the driver will read.
         let handle = gpu.with(|api| unsafe { api.load_module(&executable.image) })?;
-        Ok(Loaded { gpu, handle, owned: true, executable: Some(executable) })
+        let mut module =
+            Loaded { gpu, handle, owned: true, executable: Some(executable), failure_flag: None };
+        if gpu.api.facts().traps_end_process && module.manifest().is_some() {
+            module.failure_flag = Attachment::of(&module)?;
+        }
+        Ok(module)
     }
 
     fn kernel_names(code: &Loaded) -> Result<Vec<String>> {
@@ -35,6 +44,7 @@ pub struct Loaded {
     owned: bool,
     /// Unknown for the application's own module.
     executable: Option<Executable>,
+    failure_flag: Option<Attachment>,
 }
 
 impl Loaded {
@@ -43,7 +53,7 @@ impl Loaded {
     /// # Safety
     /// It is a module that lives as long as the result, or null for one that is unknown.
     pub(crate) unsafe fn import(gpu: Device, Import { handle, owned }: Import) -> Self {
-        Self { gpu, handle, owned, executable: None }
+        Self { gpu, handle, owned, executable: None, failure_flag: None }
     }
 
     pub(crate) fn manifest(&self) -> Option<&Manifest> {
@@ -74,14 +84,18 @@ impl Loaded {
         self.look_up(symbol, |symbol| unsafe { self.gpu.api.function(self.handle, symbol) })
     }
 
-    pub(crate) fn global(&self, name: &[u8]) -> Result<Option<(usize, usize)>> {
+    /// The address and size of the variable with this symbol.
+    pub(crate) fn variable(&self, symbol: &[u8]) -> Result<Option<(usize, usize)>> {
         // SAFETY: the module is live.
-        let ask = |symbol: &CStr| unsafe { self.gpu.api.global(self.handle, symbol) };
-        let Some(manifest) = self.manifest() else { return self.look_up(name, ask) };
+        self.look_up(symbol, |symbol| unsafe { self.gpu.api.global(self.handle, symbol) })
+    }
+
+    pub(crate) fn global(&self, name: &[u8]) -> Result<Option<(usize, usize)>> {
+        let Some(manifest) = self.manifest() else { return self.variable(name) };
         let Some(global) = manifest.globals.iter().find(|it| it.name.as_bytes() == name) else {
             return Ok(None);
         };
-        let found = self.look_up(global.symbol.as_bytes(), ask)?;
+        let found = self.variable(global.symbol.as_bytes())?;
         Ok(found.map(|(address, size)| (address, size.min(global.size as usize))))
     }
 

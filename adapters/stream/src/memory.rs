@@ -8,7 +8,7 @@ use crate::prelude::*;
 
 /// A device's managed allocations.
 ///
-/// The driver grants any amount, and takes the device's memory only page by page. A device whose
+/// NVIDIA's driver grants any amount, and takes the device's memory only page by page. A device whose
 /// managed memory does not fit can hang, and no call tells how much has arrived. So all of it
 /// counts against what is free.
 #[derive(Default)]
@@ -19,6 +19,9 @@ pub struct Managed {
 
 impl Managed {
     fn require_room(&self, device: Device, size: usize) -> Result {
+        if !device.api.facts().managed_must_fit {
+            return Ok(());
+        }
         let free = device.api.free_memory()?;
         require!(
             size <= free.saturating_sub(self.total),
@@ -82,6 +85,10 @@ unsafe fn free(device: Device, kind: UsmType, base: usize) -> Result {
 
 // SAFETY: see `stream_adapter!`.
 unsafe impl<D: Vendor> driver::Memory<D> for Context {
+    fn copies_between(&self, one: &Device, other: &Device) -> bool {
+        one.copies_with(other.about.ordinal)
+    }
+
     fn allocate(&self, request: &UsmRequest<D>) -> Result<NonNull<u8>> {
         let device = request.device.map_or(self.first(), |device| device);
         given(allocate(device, request.kind, request.size)?)

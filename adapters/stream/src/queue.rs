@@ -168,6 +168,10 @@ impl Native for Queue {
     fn native(&self) -> NativeHandle {
         self.first.handle
     }
+
+    fn expose(&self) -> NativeHandle {
+        self.first.expose()
+    }
 }
 
 // SAFETY: see `stream_adapter!`.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use unirt_runtime::support::ending::done_at_exit;
 
-use crate::prelude::*;
+use crate::{backlog::Point, prelude::*};
 
 /// A pool keeps at most this many events that are not in use.
 const SPARE_EVENTS: usize = 1024;
@@ -54,6 +54,8 @@ impl Pool {
 pub struct RawEvent {
     slot: Arc<Slot>,
     pool: Arc<Pool>,
+    /// Where its recording waited in a backlog. Until then, the driver takes it for complete.
+    point: Option<Arc<Point>>,
 }
 
 impl RawEvent {
@@ -62,14 +64,26 @@ impl RawEvent {
         let gpu = pool.gpu;
         let new = |handle| Arc::new(Slot { gpu, handle, owned: true, exposed: false.into() });
         let slot = pool.take().map_or_else(|| gpu.api.create_event(pool.timed).map(new), Ok)?;
-        Ok(Self { slot, pool: pool.clone() })
+        Ok(Self { slot, pool: pool.clone(), point: None })
     }
 
     /// # Safety
     /// It is an event, and lives as long as the result.
     pub unsafe fn import(pool: &Arc<Pool>, Import { handle, owned }: Import) -> Self {
         let slot = Slot { gpu: pool.gpu, handle, owned, exposed: true.into() };
-        Self { slot: slot.into(), pool: pool.clone() }
+        Self { slot: slot.into(), pool: pool.clone(), point: None }
+    }
+
+    pub fn recorded_at(mut self, point: Option<Arc<Point>>) -> Self {
+        self.point = point;
+        self
+    }
+
+    /// The point in a backlog that has yet to be reached, if there is one.
+    #[inline]
+    pub fn unrecorded_until(&self) -> Result<Option<&Arc<Point>>> {
+        let Some(point) = &self.point else { return Ok(None) };
+        point.latch.get().map_or(Ok(Some(point)), |recorded| recorded.map(|()| None))
     }
 
     pub fn handle(&self) -> Handle {
@@ -78,17 +92,47 @@ impl RawEvent {
 
     pub fn expose(&self) -> Handle {
         self.slot.exposed.store(true, Relaxed);
+        self.point.iter().cloned().for_each(Point::hand_over);
         self.handle()
     }
 
     pub fn is_done(&self) -> Result<bool> {
+        if self.unrecorded_until()?.is_some() {
+            return Ok(false);
+        }
+        let gpu = self.pool.gpu;
         // SAFETY: the event is live.
-        self.pool.gpu.with(|api| unsafe { api.event_is_done(self.handle()) })
+        match gpu.with(|api| unsafe { api.event_is_done(self.handle()) }) {
+            Ok(false) => Ok(false),
+            done => done_at_exit(done.map(drop)).and(gpu.failure.health()).map(|()| true),
+        }
     }
 
     pub fn finish(&self) -> Result {
+        let gpu = self.pool.gpu;
+        let recorded = self.point.as_ref().map_or(Ok(()), |point| point.latch.wait());
         // SAFETY: the event is live.
-        done_at_exit(self.pool.gpu.with(|api| unsafe { api.finish_event(self.handle()) }))
+        let finish = |()| gpu.with(|api| unsafe { api.finish_event(self.handle()) });
+        done_at_exit(recorded.and_then(finish)).and_then(|()| gpu.failure.health())
+    }
+
+    /// Has a worker run `job` once the work has ended, and tells it how. [`workers::start`] must
+    /// have succeeded.
+    pub fn then(self, job: impl FnOnce(Result) + Send + 'static) {
+        let point = self.point.clone();
+        let watch = move || {
+            let watched = self.clone();
+            let ended = move || {
+                let outcome = self.finish();
+                drop(self);
+                job(outcome);
+            };
+            watch::after(watched, Box::new(ended));
+        };
+        match point {
+            Some(point) => point.latch.then(Box::new(watch)),
+            None => watch(),
+        }
     }
 
     /// The nanoseconds since an earlier event. Both are timed, done, and of one device.
@@ -97,6 +141,16 @@ impl RawEvent {
         // SAFETY: both are live.
         let elapsed = self.pool.gpu.with(|api| unsafe { api.elapsed(from, to) });
         Ok((f64::from(elapsed?) * 1e6).round() as u64)
+    }
+}
+
+impl Watched for RawEvent {
+    fn is_pending(&self) -> bool {
+        matches!(self.is_done(), Ok(false))
+    }
+
+    fn place(&self) -> Option<(u64, u64)> {
+        None
     }
 }
 

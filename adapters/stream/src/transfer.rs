@@ -1,11 +1,12 @@
 //! Copies, fills and hints. All expect their device to be current.
 //!
 //! The drivers keep to a stream's order only where a device takes part. They may read pageable
-//! memory at once, and work within the host's memory at once too.
+//! memory at once, and work within the host's memory at once too. HIP counts managed memory as the
+//! host's, and makes the caller wait for such work.
 
 use unirt_runtime::ur_api::UsmAdviceFlags as Flags;
 
-use crate::{Advice, Rows, Word, prelude::*};
+use crate::{Advice, Ordinal, Rows, Word, prelude::*};
 
 /// A fill writes its pattern word by word. A longer one is better copied from the host.
 pub const MAX_PATTERN: usize = 32;
@@ -40,6 +41,14 @@ fn on_host(stream: &Stream, work: impl FnOnce() + Send + 'static) -> Result {
     }
     work();
     Ok(())
+}
+
+/// Makes calls that the driver would block in until the stream had done them.
+fn without_blocking(
+    stream: &Stream,
+    calls: impl FnOnce(&Stream) -> Result + Send + 'static,
+) -> Result {
+    if stream.is_idle()? { calls(stream) } else { stream.aside(calls) }
 }
 
 /// A box as few sets of rows as will do, with the rows as long as they can be.
@@ -86,8 +95,9 @@ fn each_row(rows: Rows) -> impl Iterator<Item = (usize, usize)> {
 /// Both blocks hold it, and stay valid until the copy completes.
 pub unsafe fn copy(sink: &impl Sink, to: Block, from: Block, extent: [usize; 3]) -> Result {
     let (gpu, sets) = (sink.gpu(), as_rows(to, from, extent));
-    let source = kind(gpu, from.start)?;
-    if is_on_host(source) && is_on_host(kind(gpu, to.start)?) {
+    let ends = [gpu.api.find(to.start)?, gpu.api.find(from.start)?];
+    let kinds @ [target, source] = ends.map(|end| end.map(|it| it.kind));
+    if is_on_host(source) && is_on_host(target) {
         return on_host(sink.stream()?, || {
             for rows in sets {
                 for (to, from) in each_row(rows) {
@@ -100,13 +110,45 @@ pub unsafe fn copy(sink: &impl Sink, to: Block, from: Block, extent: [usize; 3])
     if source.is_none() {
         // The runtime has just found the stream idle, but another thread's work may write it.
         sink.stream()?.finish()?;
-    } else if sink.stream().is_err() && kind(gpu, to.start)?.is_none() {
+    } else if sink.stream().is_err() && target.is_none() {
         fail!(ERROR_UNSUPPORTED_FEATURE, "a graph does not hold a copy to pageable memory")
     }
+    // SAFETY: the caller's promise.
+    unsafe {
+        if !is_within_reach(gpu, ends) {
+            // The driver takes only single rows then, and passes them through the host.
+            return without_blocking(sink.stream()?, |stream| add_rows(stream, sets, 0));
+        }
+        let is_managed = !kinds.contains(&None) && !kinds.contains(&Some(UsmType::DEVICE));
+        let max_pitch = gpu.about.max_pitch;
+        match blocking_stream(sink).filter(|_| is_managed) {
+            Some(stream) => without_blocking(stream, move |it| add_rows(it, sets, max_pitch)),
+            None => add_rows(sink, sets, max_pitch),
+        }
+    }
+}
+
+/// Whether a device copies between these allocations itself. The runtime sees to that, but only for
+/// the devices of one context.
+fn is_within_reach(gpu: Device, ends: [Option<Allocation>; 2]) -> bool {
+    let on_devices = ends.into_iter().flatten().filter(|it| it.kind == UsmType::DEVICE);
+    on_devices.filter_map(|it| it.device).all(|owner| gpu.copies_with(owner as Ordinal))
+}
+
+/// The stream behind a sink, if the driver would block in its copies within managed memory.
+fn blocking_stream(sink: &impl Sink) -> Option<&Stream> {
+    sink.gpu().api.facts().blocks_on_managed.then(|| sink.stream().ok())?
+}
+
+/// Copies rows: one by one if they are further apart than `max_pitch`.
+///
+/// # Safety
+/// As for [`copy`].
+unsafe fn add_rows(sink: &impl Sink, sets: impl Iterator<Item = Rows>, max_pitch: usize) -> Result {
     for rows in sets {
         // SAFETY: the caller's promise.
         unsafe {
-            if rows.count > 1 && rows.to_pitch.max(rows.from_pitch) <= gpu.about.max_pitch {
+            if rows.count > 1 && rows.to_pitch.max(rows.from_pitch) <= max_pitch {
                 sink.add(Step::CopyRows(&rows))?;
                 continue;
             }
@@ -142,7 +184,8 @@ fn period(pattern: &[u8]) -> &[u8] {
 /// Those bytes stay valid until the fill completes.
 pub unsafe fn fill(sink: &impl Sink, to: usize, pattern: &[u8], size: usize) -> Result {
     let pattern = period(pattern);
-    if is_on_host(kind(sink.gpu(), to)?) {
+    let kind = kind(sink.gpu(), to)?;
+    if is_on_host(kind) {
         let pattern = pattern.to_vec();
         // SAFETY: the caller's promise.
         return on_host(sink.stream()?, move || unsafe {
@@ -151,6 +194,24 @@ pub unsafe fn fill(sink: &impl Sink, to: usize, pattern: &[u8], size: usize) -> 
             doublings(pattern.len(), size).for_each(|(at, size)| to.add(at).copy_from(to, size));
         });
     }
+    let copies = first_word(to, pattern).is_some_and(|(_, length)| length < pattern.len());
+    // SAFETY: the caller's promise.
+    unsafe {
+        match blocking_stream(sink).filter(|_| copies && kind == Some(UsmType::SHARED)) {
+            Some(stream) => {
+                let pattern = pattern.to_vec();
+                without_blocking(stream, move |stream| add_fill(stream, to, &pattern, size))
+            }
+            None => add_fill(sink, to, pattern, size),
+        }
+    }
+}
+
+/// Sets a word over and over, or else writes the pattern once and spreads it by copies.
+///
+/// # Safety
+/// As for [`fill`].
+unsafe fn add_fill(sink: &impl Sink, to: usize, pattern: &[u8], size: usize) -> Result {
     let mut done = 0;
     // SAFETY: the caller's promise. The words are aligned, and all lies within the fill.
     unsafe {
@@ -175,12 +236,17 @@ fn takes_hints(gpu: Device, address: usize) -> Result<bool> {
 /// The bytes stay valid until the stream gets there.
 pub unsafe fn prefetch(stream: &Stream, start: usize, size: usize, to_host: bool) -> Result {
     let gpu = stream.gpu;
-    if takes_hints(gpu, start)? {
-        let to = (!to_host).then_some(gpu.about.ordinal);
-        // SAFETY: the caller's promise.
-        unsafe { gpu.api.prefetch(stream.handle, start, size, to) }?;
+    if !takes_hints(gpu, start)? {
+        return Ok(());
     }
-    Ok(())
+    let to = (!to_host).then_some(gpu.about.ordinal);
+    // SAFETY: the caller's promise.
+    let prefetch = move |on: &Stream| unsafe { gpu.api.prefetch(on.handle, start, size, to) };
+    if !gpu.api.facts().blocks_on_managed {
+        return prefetch(stream);
+    }
+    // A hint is not worth a failed queue.
+    stream.aside(move |idle| prefetch(idle).or(Ok(())))
 }
 
 /// The flags that give and withdraw each advice, and whether it is about the host.

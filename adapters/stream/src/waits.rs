@@ -1,7 +1,8 @@
 //! Holding a stream back for a host task, or for another process's signal.
 //!
-//! The stream waits for the next value of a word of pinned memory, which a thread raises. Words only
-//! count up, so one that has been raised can be used again before that stream has seen it.
+//! Unless it has a [`backlog`](crate::backlog), the stream waits for the next value of a word of
+//! pinned memory, which a thread raises. Words only count up, so one that has been raised can be used
+//! again before that stream has seen it.
 
 use std::sync::{atomic::Ordering::SeqCst, mpsc};
 
@@ -65,6 +66,12 @@ impl StreamWaits {
 
     /// Has a worker run `job` in its turn on a stream, which waits for it. The device is current.
     pub fn run(&self, stream: &Stream, job: impl FnOnce() + Send + 'static) -> Result {
+        if self.gpu.api.facts().shares_hardware_queues {
+            return stream.hold_for(|| {
+                job();
+                Ok(())
+            });
+        }
         workers::start()?;
         if !self.gpu.about.features.word_waits {
             return stream.call_host(|| {

@@ -13,6 +13,7 @@ use std::{
 
 use crate::harness::{
     commands::*,
+    digits::Digits,
     gate::{Gate, eventually, status, wait},
     prelude::*,
     process::threads,
@@ -27,6 +28,8 @@ pub const TESTS: &[Test] = tests![
     thousands_do_not_take_a_thread_each: Threads Hardening,
     a_blocked_one_does_not_hold_up_those_of_other_queues: Synchronization Hardening,
     a_blocked_one_does_not_hold_up_pageable_copies_of_other_queues: Synchronization Hardening,
+    a_blocked_one_holds_up_none_of_many_other_queues: Synchronization Hardening,
+    may_wait_for_and_release_any_of_many_other_queues: Synchronization Hardening,
     may_free_memory,
     refuses_bad_arguments,
 ];
@@ -197,6 +200,51 @@ fn a_blocked_one_does_not_hold_up_pageable_copies_of_other_queues(env: &Env) -> 
             Ok(())
         };
         beside_blocked_tasks(bench, || [64, usm.size()].into_iter().try_for_each(copy))
+    })
+}
+
+/// More queues of each order than a driver has hardware queues. Each has run a command.
+pub fn many_queues(env: &Env, bench: &Bench) -> Outcome<Vec<Bench>> {
+    const COUNT: usize = 12;
+    let orders = orders(env)?.into_iter().cycle().take(COUNT);
+    let queues = orders.map(|order| bench.sibling(order)).collect::<Outcome<Vec<_>>>()?;
+    queues.iter().try_for_each(|queue| wait(&[*queue.marker(&[])?]))?;
+    Ok(queues)
+}
+
+/// Nor does a queue that waits for it.
+fn a_blocked_one_holds_up_none_of_many_other_queues(env: &Env) -> Outcome {
+    in_each_order(env, |bench| {
+        let (behind, beside) = (Digits::new(bench)?, Digits::new(bench)?);
+        let (follower, others) = (bench.sibling(QueueFlags::EMPTY)?, many_queues(env, bench)?);
+        let (gate, gated) = bench.host_task_gate()?;
+        let last = behind.launch(&follower, 2, &[*behind.launch(bench, 1, &[*gated])?])?;
+        for other in &others {
+            gate.does_not_block(|| beside.launch(other, 0, &[]).and_then(|_| other.finish()))?;
+        }
+        follower.holds_back(*last)?;
+        gate.open();
+        wait(&[*last])?;
+        check_computed_eq!(behind.read()?, 12);
+        Ok(())
+    })
+}
+
+fn may_wait_for_and_release_any_of_many_other_queues(env: &Env) -> Outcome {
+    let bench = bench(env, QueueFlags::EMPTY)?;
+    let usm = bench.allocate::<u8>(UsmType::DEVICE, 64)?;
+    let others = Mutex::new(many_queues(env, &bench)?);
+    in_host_task(&bench, || {
+        for (byte, other) in (1..).zip(std::mem::take(&mut *others.lock().unwrap())) {
+            let (on, mut seen) = (On::new(&other), [0; 64]);
+            statuses! { SUCCESS: on.usm_fill(usm.at(0), 1, source(&[byte]), usm.size()); }
+            other.finish()?;
+            statuses! { SUCCESS: on.memcpy(true, target(&mut seen), usm.at(0), usm.size()); }
+            check_eq!(seen, [byte; 64]);
+            statuses! { SUCCESS: on.marker(); }
+            other.queue.release()?;
+        }
+        Ok(())
     })
 }
 

@@ -188,8 +188,9 @@ fn objects_can_be_released_during_exit(_: &Env) -> Outcome {
 
 /// As a static object's are, if it was constructed before the runtime started.
 fn objects_can_be_released_after_the_drivers_exit_handlers(_: &Env) -> Outcome {
-    // Level Zero's lifetime check crashes on any call by then, so the objects must stay.
-    if std::env::var_os("ZE_ENABLE_HANDLE_LIFETIME").is_some() {
+    // HIP and Level Zero's lifetime check crash on any call by then, so the objects must stay.
+    let is_hip = std::env::var_os("UNIRT_ADAPTERS").is_some_and(|it| it == "hip");
+    if is_hip || std::env::var_os("ZE_ENABLE_HANDLE_LIFETIME").is_some() {
         allow_leaks();
     }
     in_child(|| release_at_exit().and_then(|()| leave_a_scene()))

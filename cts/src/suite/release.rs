@@ -1,6 +1,6 @@
 //! The last release of an object returns while work is in flight, and that work still runs.
 
-use super::submission::behind_each_gate;
+use super::{host_task::many_queues, submission::behind_each_gate};
 use crate::harness::{
     commands::{On, Sequence, during, orders, source, target},
     digits::Digits,
@@ -9,6 +9,7 @@ use crate::harness::{
 
 pub const TESTS: &[Test] = tests![
     a_busy_queue_goes_at_once: Lifecycle Hardening,
+    idle_queues_go_at_once_beside_a_busy_one: Lifecycle Hardening,
     an_incomplete_event_goes_at_once: Lifecycle Hardening,
     a_buffer_goes_at_once_whether_in_use_or_idle: Lifecycle Hardening,
     a_kernel_and_its_program_go_at_once_whether_in_use_or_idle: Lifecycle Hardening,
@@ -37,6 +38,21 @@ fn a_busy_queue_goes_at_once(env: &Env) -> Outcome {
             expected = 10 * expected + 1;
             check_computed_eq!(u32::from_ne_bytes(seen), expected);
         }
+    }
+    Ok(())
+}
+
+/// Some of them share the busy one's hardware queue.
+fn idle_queues_go_at_once_beside_a_busy_one(env: &Env) -> Outcome {
+    let bench = env.bench()?;
+    for &kind in bench.gate_kinds() {
+        let others = many_queues(env, &bench)?;
+        let (gate, _) = bench.gate_of(kind)?;
+        for other in others {
+            during(kind, gate.does_not_block(|| other.queue.release()))?;
+        }
+        gate.open();
+        bench.finish()?;
     }
     Ok(())
 }

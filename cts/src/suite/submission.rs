@@ -1,14 +1,17 @@
 //! A call that is not blocking returns while an earlier command is unfinished, whatever the driver
 //! would do. Its command still runs in its turn.
 
-use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
+use std::{
+    sync::atomic::{AtomicPtr, Ordering::SeqCst},
+    thread,
+};
 
 use super::{
     pool::MIB,
     program_symbols::{COUNTERS, GLOBALS},
 };
 use crate::harness::{
-    commands::*, digits::Digits, gate::Gate, prelude::*, record::Mode, ur::explain,
+    commands::*, digits::Digits, gate::{Gate, status, wait}, prelude::*, record::Mode, ur::explain,
 };
 
 pub const TESTS: &[Test] = tests![
@@ -22,6 +25,10 @@ pub const TESTS: &[Test] = tests![
     fills_with_any_pattern_return_at_once: Synchronization Hardening,
     copies_of_global_variables_return_at_once: Synchronization Hardening,
     replays_return_at_once: Synchronization Hardening,
+    prefetches_return_at_once: Synchronization Hardening,
+    transfers_of_shared_usm_return_at_once: Synchronization Hardening,
+    copies_between_devices_return_at_once: MultiDevice Hardening,
+    uses_of_an_event_return_at_once_while_a_thread_waits_for_it: Threads Hardening,
 ];
 
 /// A queue on which nothing can run, since it is behind a gate.
@@ -380,4 +387,106 @@ fn replays_return_at_once(env: &Env) -> Outcome {
         check_computed_eq!((digits.read()?, u32::from_ne_bytes(seen)), (1212, 121));
         Ok(())
     })
+}
+
+fn prefetches_return_at_once(env: &Env) -> Outcome {
+    behind_each_gate(env, |bench, hold| {
+        let mut expected = bytes(64);
+        let kernel = bench.kernel(MEMORY_KERNELS, c"scramble")?;
+        let usm = bench.usm(UsmType::SHARED, &expected)?;
+        let args = [Arg::Pointer(usm.at(0)), Arg::value(3_u32)];
+        let mut held = hold()?;
+        for way in [UsmMigrationFlags::HOST_TO_DEVICE, UsmMigrationFlags::DEVICE_TO_HOST] {
+            held.then(|on| on.prefetch(usm.at(0), usm.size(), way))?;
+            held.then(|on| on.launch(*kernel, usm.size(), &args))?;
+            scramble(&mut expected, 3);
+        }
+        held.finish()?;
+        check_computed!(usm.read()?, expected);
+        Ok(())
+    })
+}
+
+/// A driver may count shared USM as the host's memory, and wait to copy within that. Each copy starts
+/// inside its allocations.
+fn transfers_of_shared_usm_return_at_once(env: &Env) -> Outcome {
+    const OFFSET: usize = 24;
+    const ROW: usize = 48;
+    const ROWS: usize = 4;
+    behind_each_gate(env, |bench, hold| {
+        use UsmType as Kind;
+        let (pattern, zeros) = (bytes(12), [0_u8; OFFSET + ROW * ROWS]);
+        let kinds = [Kind::SHARED, Kind::SHARED, Kind::HOST, Kind::SHARED, Kind::DEVICE];
+        let new = || kinds.map(|kind| bench.usm(kind, &zeros)).into_iter().collect();
+        let (whole, by_rows): (Outcome<Vec<_>>, Outcome<Vec<_>>) = (new(), new());
+        let (whole, by_rows) = (whole?, by_rows?);
+        let mut held = hold()?;
+        for first in [&whole[0], &by_rows[0]] {
+            held.then(|on| on.usm_fill(first.at(OFFSET), 12, source(&pattern), ROW * ROWS))?;
+        }
+        for pair in whole.windows(2) {
+            held.then(|on| on.memcpy(false, pair[1].at(OFFSET), pair[0].at(OFFSET), ROW * ROWS))?;
+        }
+        for pair in by_rows.windows(2) {
+            let (to, from) = (pair[1].at(OFFSET), pair[0].at(OFFSET));
+            held.then(|on| on.memcpy_2d(false, to, ROW, from, ROW, ROW / 2, ROWS))?;
+        }
+        held.finish()?;
+        let mut expected = zeros;
+        fill(&mut expected[OFFSET..], &pattern);
+        check_computed!(whole[kinds.len() - 1].read()?, expected);
+        expected[OFFSET..].chunks_mut(ROW).for_each(|row| row[ROW / 2..].fill(0));
+        check_computed!(by_rows[kinds.len() - 1].read()?, expected);
+        Ok(())
+    })
+}
+
+/// The bytes go there whole, come back as rows, and go there again as a box.
+fn copies_between_devices_return_at_once(env: &Env) -> Outcome {
+    const SIDE: usize = 8;
+    const SLICE: usize = SIDE * SIDE;
+    let benches = env.benches(QueueFlags::EMPTY)?;
+    let (here, there) = (&benches[0], &benches[1]);
+    let (data, zeros) = (bytes(SIDE * SLICE), [0_u8; SIDE * SLICE]);
+    for &kind in here.gate_kinds() {
+        let near = [here.usm(UsmType::DEVICE, &data)?, here.usm(UsmType::DEVICE, &zeros)?];
+        let far = [there.usm(UsmType::DEVICE, &zeros)?, there.usm(UsmType::DEVICE, &zeros)?];
+        let (buffer, origin) = (here.buffer(&zeros)?, RectOffset::default());
+        let part = RectRegion { width: 5, height: 3, depth: SIDE as u64 };
+        let mut held = Held { gate: here.gate_of(kind)?.0, bench: here, last: None };
+        held.then(|on| on.memcpy(false, far[0].at(0), near[0].at(0), data.len()))?;
+        held.then(|on| on.memcpy_2d(false, near[1].at(0), SIDE, far[0].at(0), SIDE, 6, SLICE))?;
+        held.then(|on| on.write(*buffer, false, 0, data.len(), near[1].at(0)))?;
+        held.then(|on| {
+            let to = far[1].at(0);
+            on.read_rect(*buffer, false, origin, origin, part, SIDE, SLICE, SIDE, SLICE, to)
+        })?;
+        held.finish()?;
+        let arrived = |(at, &byte)| if at % SIDE < 5 && at % SLICE < 3 * SIDE { byte } else { 0 };
+        check_computed!(far[1].read()?, Vec::from_iter(data.iter().enumerate().map(arrived)));
+    }
+    Ok(())
+}
+
+fn uses_of_an_event_return_at_once_while_a_thread_waits_for_it(env: &Env) -> Outcome {
+    let bench = env.bench()?;
+    let (digits, other) = (Digits::new(&bench)?, bench.sibling(QueueFlags::EMPTY)?);
+    for &kind in bench.gate_kinds() {
+        let (gate, gated) = bench.gate_of(kind)?;
+        let uses = || {
+            // This gives the thread time to start waiting.
+            bench.holds_back(*gated)?;
+            check!(status(*gated)? != EventStatus::COMPLETE);
+            digits.launch(&other, 1, &[*gated])
+        };
+        let follower = thread::scope(|scope| {
+            let waiter = scope.spawn(|| wait(&[*gated]));
+            let follower = gate.does_not_block(uses);
+            gate.open();
+            waiter.join().expect("a wait does not panic").and(follower)
+        });
+        wait(&[*during(kind, follower)?])?;
+        check_computed_eq!(digits.read()? % 10, 1);
+    }
+    Ok(())
 }

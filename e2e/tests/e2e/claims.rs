@@ -43,6 +43,10 @@ fn a_failed_assertion_is_reported(rig: Rig, scratch: &Path) -> Result<()> {
     let outcome =
         Outcome::of(Stack::Unirt.command(rig, &program("claims")?, scratch)?.arg("fail"))?;
     outcome.expect(!outcome.status.success(), "a failure")?;
+    if ["cuda", "hip"].contains(&rig.adapter()) {
+        // The program gets an error, which it could catch. Other drivers abort.
+        outcome.says("UR_RESULT_ERROR_DEVICE_LOST")?;
+    }
     outcome.says("within the bound")
 }
 

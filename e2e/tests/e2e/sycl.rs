@@ -89,6 +89,7 @@ pub fn tests() -> Result<Vec<Trial>> {
             sycl_ls_lists_the_devices,
             calls_go_through_unirt_and_intels_libraries_stay_unloaded,
             binaries_round_trip_through_the_persistent_cache,
+            a_queue_in_a_global_may_outlive_the_driver,
         });
     }
     for name in program_names()? {
@@ -156,6 +157,16 @@ fn endless_recursion_is_an_error(rig: Rig, scratch: &Path) -> Result<()> {
     outcome.says("recursion needs over")?;
     outcome.says("threw")?;
     outcome.exits_with(2)
+}
+
+fn a_queue_in_a_global_may_outlive_the_driver(rig: Rig, scratch: &Path) -> Result<()> {
+    let report = scratch.join("report");
+    let mut command = Stack::Unirt.command(rig, &program("static_objects")?, scratch)?;
+    SimReport::request(&mut command, &report)?;
+    // Nothing can be given back to a driver that has gone, and that check of Level Zero's crashes.
+    command.env("UNIRT_SIM_LEAKS", "ignore").env_remove("ZE_ENABLE_HANDLE_LIFETIME");
+    Outcome::of(command.arg("late"))?.passes("static_objects")?;
+    if rig.is_simulated() { SimReport::read(&report)?.check() } else { Ok(()) }
 }
 
 fn sycl_ls_lists_the_devices(rig: Rig, scratch: &Path) -> Result<()> {

@@ -2,11 +2,29 @@
 
 #define IN_PLACE
 
+//: has_failed
+GLOBAL u32 has_failed;
+
+//: end_if_failed
+INLINE void $0() {
+  if (__hip_atomic_load(&has_failed, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT)) __builtin_amdgcn_endpgm();
+}
+
 //: abort_kernel
-INLINE void $0() { __builtin_trap(); }
+// A trap would end the process. The other wavefronts go on, until they print or give way.
+GLOBAL u32 *failure_flag;
+INLINE void $0() {
+  if (!failure_flag) __builtin_trap();
+  __hip_atomic_store(failure_flag, 1u, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+  __hip_atomic_store(&has_failed, 1u, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+  __builtin_amdgcn_endpgm();
+}
+
+//: PRINT
+#define PRINT(...) (end_if_failed(), printf(__VA_ARGS__) < 0 ? -1 : 0)
 
 //: give_way
-INLINE void $0() { __builtin_amdgcn_s_sleep(1); }
+INLINE void $0() { end_if_failed(); __builtin_amdgcn_s_sleep(1); }
 
 //: query_arrivals
 // One word will do, since HIP runs a device's cooperative launches one at a time.

@@ -15,6 +15,7 @@ macro_rules! functions {
                 fn hipGetDevice(deviceId: *mut c_int) -> hipError_t;
                 fn hipGetDeviceCount(count: *mut c_int) -> hipError_t;
                 fn hipGetDevicePropertiesR0600(prop: *mut hipDeviceProp_tR0600, deviceId: c_int) -> hipError_t;
+                fn hipGetLastError() -> hipError_t;
                 fn hipGetErrorName(hip_error: hipError_t) -> *const c_char;
                 fn hipStreamCreateWithPriority(stream: *mut hipStream_t, flags: c_uint, priority: c_int) -> hipError_t;
                 fn hipDeviceGetStreamPriorityRange(leastPriority: *mut c_int, greatestPriority: *mut c_int) -> hipError_t;
@@ -26,7 +27,6 @@ macro_rules! functions {
                 fn hipEventCreateWithFlags(event: *mut hipEvent_t, flags: c_uint) -> hipError_t;
                 fn hipEventRecord(event: hipEvent_t, stream: hipStream_t) -> hipError_t;
                 fn hipEventDestroy(event: hipEvent_t) -> hipError_t;
-                fn hipEventSynchronize(event: hipEvent_t) -> hipError_t;
                 fn hipEventElapsedTime(ms: *mut f32, start: hipEvent_t, stop: hipEvent_t) -> hipError_t;
                 fn hipEventQuery(event: hipEvent_t) -> hipError_t;
                 fn hipPointerGetAttributes(attributes: *mut hipPointerAttribute_t, ptr: *const c_void) -> hipError_t;
@@ -35,6 +35,9 @@ macro_rules! functions {
                 fn hipMallocManaged(dev_ptr: *mut *mut c_void, size: usize, flags: c_uint) -> hipError_t;
                 fn hipMemPrefetchAsync(dev_ptr: *const c_void, count: usize, device: c_int, stream: hipStream_t) -> hipError_t;
                 fn hipMemAdvise(dev_ptr: *const c_void, count: usize, advice: hipMemoryAdvise, device: c_int) -> hipError_t;
+                fn hipHostGetDevicePointer(devPtr: *mut *mut c_void, hstPtr: *mut c_void, flags: c_uint) -> hipError_t;
+                fn hipHostRegister(hostPtr: *mut c_void, sizeBytes: usize, flags: c_uint) -> hipError_t;
+                fn hipHostUnregister(hostPtr: *mut c_void) -> hipError_t;
                 fn hipFree(ptr: *mut c_void) -> hipError_t;
                 fn hipHostFree(ptr: *mut c_void) -> hipError_t;
                 fn hipModuleGetGlobal(dptr: *mut hipDeviceptr_t, bytes: *mut usize, hmod: hipModule_t, name: *const c_char) -> hipError_t;
@@ -60,8 +63,6 @@ macro_rules! functions {
                 fn hipIpcGetMemHandle(handle: *mut hipIpcMemHandle_t, devPtr: *mut c_void) -> hipError_t;
                 fn hipIpcOpenMemHandle(devPtr: *mut *mut c_void, handle: hipIpcMemHandle_t, flags: c_uint) -> hipError_t;
                 fn hipIpcCloseMemHandle(devPtr: *mut c_void) -> hipError_t;
-                fn hipHostRegister(hostPtr: *mut c_void, sizeBytes: usize, flags: c_uint) -> hipError_t;
-                fn hipHostUnregister(hostPtr: *mut c_void) -> hipError_t;
                 fn hipDevicePrimaryCtxRetain(pctx: *mut hipCtx_t, dev: hipDevice_t) -> hipError_t;
                 fn hipModuleLaunchCooperativeKernel(f: hipFunction_t, gridDimX: c_uint, gridDimY: c_uint, gridDimZ: c_uint, blockDimX: c_uint, blockDimY: c_uint, blockDimZ: c_uint, sharedMemBytes: c_uint, stream: hipStream_t, kernelParams: *mut *mut c_void) -> hipError_t;
                 fn hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: *mut c_int, f: hipFunction_t, blockSize: c_int, dynSharedMemPerBlk: usize) -> hipError_t;

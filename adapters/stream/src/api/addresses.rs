@@ -41,6 +41,10 @@ pub trait Addresses {
 
     /// Pins the application's memory, and maps it for every device.
     unsafe fn register(&self, start: usize, size: usize, read_only: bool) -> Result;
-    /// Undoes that.
+    /// Where the current device finds registered memory.
+    unsafe fn device_address(&self, start: usize) -> Result<usize> {
+        Ok(start)
+    }
+    /// Undoes a registration.
     unsafe fn unregister(&self, start: usize) -> Result;
 }

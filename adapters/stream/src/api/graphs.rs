@@ -38,7 +38,7 @@ impl Word {
 
 /// One grid of a kernel.
 #[derive(Clone, Copy)]
-pub struct Launch {
+pub struct Launch<'a> {
     /// The kernel.
     pub function: Handle,
     /// Work-groups along each side.
@@ -49,6 +49,8 @@ pub struct Launch {
     pub local_memory: u32,
     /// Points at the address of each argument. The driver copies them at once.
     pub arguments: *mut *mut c_void,
+    /// The size of each argument.
+    pub sizes: &'a [usize],
 }
 
 /// What one node of a graph does, or one call adds to a stream.
@@ -56,7 +58,7 @@ pub struct Launch {
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Step<'a> {
     /// Runs a kernel.
-    Launch(&'a Launch),
+    Launch(&'a Launch<'a>),
     /// Copies `size` bytes.
     Copy { to: usize, from: usize, size: usize },
     /// Copies rows.

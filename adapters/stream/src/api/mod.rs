@@ -33,6 +33,19 @@ pub struct Facts {
     pub records_pending: bool,
     /// Whether a graph may be updated or destroyed while it runs.
     pub changes_running_graphs: bool,
+    /// Whether a stream that waits holds up others, which share its hardware queue.
+    pub shares_hardware_queues: bool,
+    /// Whether a prefetch, and a copy within managed and pinned memory, return only when they are
+    /// done. Such a driver must also share hardware queues, for only a backlog can put them off.
+    pub blocks_on_managed: bool,
+    /// Whether it copies between devices that are no peers, rightly and without blocking.
+    pub copies_without_peers: bool,
+    /// Whether a device may hang if its managed memory does not fit on it.
+    pub managed_must_fit: bool,
+    /// Whether loading a module waits for all the device's work.
+    pub loads_wait: bool,
+    /// Whether a kernel that traps ends the process.
+    pub traps_end_process: bool,
     /// Its driver's major and minor version.
     pub version: [c_int; 2],
 }
@@ -162,7 +175,7 @@ pub trait Api: Graphs + Addresses + Send + Sync {
     fn priorities(&self) -> Result<[c_int; 2]>;
     /// A stream, which takes turns with the default stream if it is `blocking`.
     fn create_stream(&self, blocking: bool, priority: c_int) -> Result<Handle>;
-    /// Destroys a stream. Its work goes on.
+    /// Destroys a stream. It may wait for its work, or let that go on.
     unsafe fn destroy_stream(&self, stream: Handle) -> Result;
     /// The device of a stream.
     unsafe fn device_of_stream(&self, stream: Handle) -> Result<Ordinal>;
@@ -184,7 +197,7 @@ pub trait Api: Graphs + Addresses + Send + Sync {
     unsafe fn record_event(&self, event: Handle, stream: Handle) -> Result;
     /// Whether an event's work is done.
     unsafe fn event_is_done(&self, event: Handle) -> Result<bool>;
-    /// Waits for an event's work.
+    /// Waits for an event's work. Other threads can use the event meanwhile.
     unsafe fn finish_event(&self, event: Handle) -> Result;
     /// The milliseconds between two timed events that are done.
     unsafe fn elapsed(&self, from: Handle, to: Handle) -> Result<f32>;

@@ -4,6 +4,7 @@
 mod rig;
 mod binaries;
 mod graphs;
+mod hip;
 
 use std::{ffi::c_void, sync::mpsc, time::Duration};
 
@@ -24,7 +25,8 @@ on_both! {
     a_native_kernel_takes_local_arguments_and_the_global_offset_as_sycl_passes_them,
     a_native_kernel_has_its_scratch_memory_before_its_local_arguments,
     a_native_launch_that_cannot_be_right_is_refused,
-    untouched_shared_usm_counts_against_free_memory,
+    untouched_shared_usm_counts_against_free_memory_only_on_cuda,
+    a_discrete_gpu_registers_host_memory,
     a_call_leaves_the_current_device_as_it_was,
     an_exposed_event_is_never_recorded_again,
     a_host_task_may_wait_for_a_callback,
@@ -103,9 +105,15 @@ fn a_native_launch_that_cannot_be_right_is_refused<D: Vendor>(bench: &Bench<D>) 
     Ok(())
 }
 
-fn untouched_shared_usm_counts_against_free_memory<D: Vendor>(bench: &Bench<D>) -> Result {
+fn untouched_shared_usm_counts_against_free_memory_only_on_cuda<D: Vendor>(
+    bench: &Bench<D>,
+) -> Result {
     let most = bench.free_memory()? / 3 * 2;
     let first = bench.allocate(UsmType::SHARED, most)?;
+    if D::NAME == c"hip" {
+        bench.free(bench.allocate(UsmType::DEVICE, most)?)?;
+        return bench.free(first);
+    }
     for kind in [UsmType::SHARED, UsmType::DEVICE] {
         let error = bench.allocate(kind, most).unwrap_err();
         assert_eq!(error.status(), Status::ERROR_OUT_OF_DEVICE_MEMORY);
@@ -113,6 +121,12 @@ fn untouched_shared_usm_counts_against_free_memory<D: Vendor>(bench: &Bench<D>) 
     }
     bench.free(first)?;
     bench.free(bench.allocate(UsmType::SHARED, most)?)
+}
+
+fn a_discrete_gpu_registers_host_memory<D: Vendor>(_: &Bench<D>) -> Result {
+    let about = D::api().unwrap().describe(0)?;
+    assert!(!about.integrated && about.features.registers);
+    Ok(())
 }
 
 fn a_call_leaves_the_current_device_as_it_was<D: Vendor>(bench: &Bench<D>) -> Result {

@@ -33,17 +33,28 @@ pub fn run<C: Vendor, H: Vendor>(cuda: fn(&Bench<C>) -> Result, hip: fn(&Bench<H
         Ok(_) => return hip(&Bench::new("gfx90a")).unwrap(),
         Err(_) => {}
     }
-    for rig in [Rig::CudaSim, Rig::HipSim] {
-        let mut test = process::Command::new(env::current_exe().unwrap());
-        test.args(["--exact", thread::current().name().unwrap()]).env(UNDER_RIG, rig.adapter());
-        let report = tempfile::NamedTempFile::new().unwrap();
-        rig.apply(&mut test).unwrap();
-        SimReport::request(&mut test, report.path()).unwrap();
-        let output = test.output().unwrap();
-        let [out, log] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-        assert!(output.status.success(), "on {rig}: {out}{log}");
-        SimReport::read(report.path()).unwrap().check().unwrap();
+    run_again(Rig::CudaSim, &[]);
+    run_again(Rig::HipSim, &[]);
+}
+
+/// Likewise for HIP alone, with more settings for the driver.
+pub fn run_on_hip(settings: &[(&str, &str)], test: fn(&Bench<unirt_hip::Hip>) -> Result) {
+    match env::var_os(UNDER_RIG) {
+        Some(_) => test(&Bench::new("gfx90a")).unwrap(),
+        None => run_again(Rig::HipSim, settings),
     }
+}
+
+fn run_again(rig: Rig, settings: &[(&str, &str)]) {
+    let mut test = process::Command::new(env::current_exe().unwrap());
+    test.args(["--exact", thread::current().name().unwrap()]).env(UNDER_RIG, rig.adapter());
+    let report = tempfile::NamedTempFile::new().unwrap();
+    rig.apply(&mut test).unwrap();
+    SimReport::request(&mut test, report.path()).unwrap();
+    let output = test.envs(settings.iter().copied()).output().unwrap();
+    let [out, log] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(output.status.success(), "on {rig}: {out}{log}");
+    SimReport::read(report.path()).unwrap().check().unwrap();
 }
 
 /// A context of both devices. Memory and kernels are the first one's.

@@ -98,9 +98,9 @@ fn sweep((rig, functions): (Rig, &[&str]), variable: &str, step: usize) -> Resul
     if rig == Rig::LevelZeroSim {
         called.extend(sweep_with("off", rig, variable, step)?);
     }
-    // Only a failure makes the adapter ask for an error's name, and that call cannot fail.
+    // Only a failure makes the adapter ask for an error or its name, and those calls cannot fail.
     // Level Zero's loader answers its own functions, which start with `zel`.
-    let is_exempt = |name: &str| name.ends_with("ErrorName") || name.starts_with("zel");
+    let is_exempt = |name: &str| name.contains("Error") || name.starts_with("zel");
     let is_missed = |name: &&&str| !called.contains(**name) && !is_exempt(name);
     let missed: Vec<_> = functions.iter().filter(is_missed).collect();
     ensure!(missed.is_empty(), "the workload never calls {missed:?}");

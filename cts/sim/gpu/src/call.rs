@@ -1,5 +1,6 @@
 //! The C boundary: what happens around every call, and what its pointers become.
 
+use std::cell::Cell;
 use std::ffi::c_char;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{ptr, slice};
@@ -100,7 +101,21 @@ pub unsafe fn list<'a, T>(start: *const T, count: usize) -> Result<&'a [T]> {
 
 static SHUT_DOWN: AtomicBool = AtomicBool::new(false);
 
-/// CUDA stops in an exit handler, before the destructors of objects that are older than its start.
+thread_local! {
+    static LAST_ERROR: Cell<Option<Code>> = const { Cell::new(None) };
+    /// The thread's last call found an event of HIP's not ready.
+    static IS_POLLING: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn take_last_error() -> Option<Code> {
+    LAST_ERROR.take()
+}
+
+pub fn has_shut_down() -> bool {
+    SHUT_DOWN.load(Relaxed)
+}
+
+/// A driver stops in an exit handler, before the destructors of objects that are older than its start.
 pub fn shut_down_at_exit() {
     extern "C" fn shut_down() {
         SHUT_DOWN.store(true, Relaxed);
@@ -115,9 +130,24 @@ pub fn call<T>(
     check_started: fn(&str) -> Result,
     body: impl FnOnce() -> Result<T>,
 ) -> Result<T> {
-    if name.ends_with("GetErrorName") {
+    if name.ends_with("GetErrorName") || name.ends_with("GetLastError") {
         return body();
     }
+    let result = counted_call(name, check_started, body);
+    let code = result.as_ref().err().map(|error| error.code);
+    let is_not_ready = matches!(code, Some(Code::NotReady));
+    IS_POLLING.set(is_not_ready && name == "hipEventQuery");
+    if code.is_some() && !is_not_ready {
+        LAST_ERROR.set(code);
+    }
+    result
+}
+
+fn counted_call<T>(
+    name: &'static str,
+    check_started: fn(&str) -> Result,
+    body: impl FnOnce() -> Result<T>,
+) -> Result<T> {
     if is_forked() {
         return Err(Code::NotInitialized.into());
     }
@@ -130,7 +160,8 @@ pub fn call<T>(
     let ends_work = || {
         is(&["Synchronize", "Destroy", "Free", "Unload", "Release", "Unmap", "Unregister", "Close"])
     };
-    if !engine().call_must_fail(name) {
+    // A run of polls counts as one call, or their number would be a matter of chance.
+    if IS_POLLING.get() && name == "hipEventQuery" || !engine().call_must_fail(name) {
         let answer = body().inspect_err(report)?;
         // It has taken effect all the same, so that a leak can be told from a late release.
         if SHUT_DOWN.load(Relaxed) && ends_work() { Err(Code::ShutDown.into()) } else { Ok(answer) }

@@ -11,7 +11,7 @@ typedef unsigned long long u64;
 
 struct Place { uint3 id; unsigned lane; };
 struct Call;
-enum Wait : unsigned { Yield, Barrier, Masked, Active, Trap, Assert, Misaligned, Address };
+enum Wait : unsigned { Yield, Barrier, Masked, Active, Trap, Assert, Misaligned, Address, End };
 
 struct Request {
   Wait wait;

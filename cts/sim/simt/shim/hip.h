@@ -8,15 +8,15 @@
 
 #define __builtin_trap() __sim::fault(__sim::Trap, "it trapped")
 __SIM_INLINE unsigned long __builtin_amdgcn_s_getpc() { return 0x100; }
+#define __builtin_amdgcn_endpgm() __sim::fault(__sim::End, "")
 __SIM_INLINE void __builtin_amdgcn_s_sleep(int) { __sim::wait(__sim::Yield, ""); }
 
 __SIM_INLINE bool __builtin_amdgcn_is_shared(const void *at) { return __sim::is_shared(at); }
 __SIM_INLINE bool __builtin_amdgcn_is_private(const void *at) { return __sim::is_private(at); }
 
+// HIP leaves the text in the buffer of C's standard output.
 template <class... Types> static int printf(const char *format, Types... arguments) {
-  int length = __sim::print(format, arguments...);
-  __sim::flush(nullptr);
-  return length;
+  return __sim::print(format, arguments...);
 }
 
 __SIM_INLINE void __builtin_amdgcn_fence(int order, const char *scope) { __threadfence(); }

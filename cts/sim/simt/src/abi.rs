@@ -78,6 +78,8 @@ pub enum Wait {
     Assert,
     Misaligned,
     Address,
+    /// For good, as if the kernel had returned.
+    End,
 }
 
 /// What a stopped thread asks for, on its stack.

@@ -261,6 +261,7 @@ impl<'a> Launch<'a> {
             }
             Wait::Barrier => warp.at_barrier.push(thread),
             Wait::Masked | Wait::Active => warp.crossing.push(thread),
+            Wait::End => self.stacks.recycle(thread.fiber),
             Wait::Trap => return fault(FaultKind::Trap),
             Wait::Assert => return fault(FaultKind::Assert),
             Wait::Misaligned => return fault(FaultKind::Misaligned),

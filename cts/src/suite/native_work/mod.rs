@@ -18,6 +18,7 @@ use crate::harness::{
 
 pub const TESTS: &[Test] = tests![
     holds_back_the_reuse_of_freed_memory: Interop Synchronization Hardening,
+    follows_the_commands_that_wait_for_a_host_task: Interop Synchronization,
     asking_for_the_handle_fails_a_capture: Interop Hardening,
     a_queue_whose_handle_is_out_neither_begins_nor_joins_a_capture: Interop Hardening,
     a_handle_that_a_native_command_took_hinders_no_capture: Interop Hardening,
@@ -57,6 +58,23 @@ fn holds_back_the_reuse_of_freed_memory(env: &Env) -> Outcome {
         }
         Ok(())
     })
+}
+
+/// The task is another queue's, and the handle is taken before the commands or after them.
+fn follows_the_commands_that_wait_for_a_host_task(env: &Env) -> Outcome {
+    for is_taken_first in [true, false] {
+        let first = env.bench()?;
+        let (digits, lent) = (Digits::new(&first)?, first.sibling(QueueFlags::EMPTY)?);
+        let native = is_taken_first.then(|| NativeQueue::of(env, &lent)).transpose()?;
+        let (gate, gated) = first.host_task_gate()?;
+        digits.launch(&lent, 2, &[*digits.launch(&first, 1, &[*gated])?])?;
+        let native = native.map_or_else(|| NativeQueue::of(env, &lent), Ok)?;
+        gate.open_during(|| native.fill(digits.number.at(0)))?;
+        digits.launch(&lent, 3, &[])?;
+        lent.finish()?;
+        check_computed_eq!((is_taken_first, digits.read()?), (is_taken_first, 10 * FILLED + 3));
+    }
+    Ok(())
 }
 
 fn asking_for_the_handle_fails_a_capture(env: &Env) -> Outcome {

@@ -39,6 +39,10 @@ pub const MAX_BY_VALUE: u64 = 4096;
 /// has it if it has a block that is too large to be passed by value.
 pub const STORE_PIECE: &str = "store_piece_of_arguments";
 
+/// The symbol of a variable that a HIP module has if its kernels can fail. Given the address of a
+/// `u32` there, a kernel that fails sets that to 1 and ends, where it would otherwise trap.
+pub const FAILURE_FLAG: &str = "failure_flag";
+
 /// Part of a block, on its way to device memory.
 #[repr(C)]
 pub struct Piece {

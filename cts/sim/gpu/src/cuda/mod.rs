@@ -343,8 +343,8 @@ fn cuMemAdvise(address: usize, size: usize, advice: CUmem_advise, device: CUdevi
     memory::advise(VENDOR, address, size, advice, device)
 }
 
-fn cuStreamCreateWithPriority(stream: Out<CUstream>, flags: u32, _priority: i32) -> Result {
-    stream.make(|| Ok(stream::create(VENDOR, flags)? as _))
+fn cuStreamCreateWithPriority(stream: Out<CUstream>, flags: u32, priority: i32) -> Result {
+    stream.make(|| Ok(stream::create(VENDOR, flags, priority)? as _))
 }
 
 fn cuStreamDestroy_v2(stream: usize) -> Result {

@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 
 use unirt_hip_sys::*;
+use unirt_sim_engine::{Kind, engine};
 
 use super::VENDOR;
 use crate::call::{Out, given, list, out};
@@ -98,6 +99,13 @@ pub fn hipIpcCloseMemHandle(start: usize) -> Result {
 
 pub fn hipHostRegister(start: usize, size: usize, flags: u32) -> Result {
     sharing::register(VENDOR, start, size, flags)
+}
+
+pub fn hipHostGetDevicePointer(place: NewAddress, address: usize, flags: u32) -> Result {
+    require!(flags == 0, Value, "the flags must be 0");
+    let is_pinned = engine().memory.find(address).is_some_and(|it| it.kind == Kind::Host);
+    require!(is_pinned, Value, "{address:#x} is not in pinned memory");
+    place.put(address as _)
 }
 
 pub fn hipHostUnregister(start: usize) -> Result {

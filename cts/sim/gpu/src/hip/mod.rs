@@ -11,13 +11,14 @@ mod address_space;
 mod graph;
 
 use std::ffi::{c_char, c_void};
+use std::sync::Once;
 
 use unirt_hip_sys::*;
 use unirt_sim_engine::{Extent, Kind, Memory, copy_text, engine};
 
 use self::address_space::*;
 use self::graph::*;
-use crate::call::Out;
+use crate::call::{self, Out};
 use crate::error::{Code, Codes, Result, require};
 use crate::model::Vendor;
 use crate::model::device::{MAX_BLOCK, MAX_PITCH, MULTIPROCESSORS, RESIDENT_THREADS};
@@ -33,12 +34,18 @@ pub mod exports {
     use unirt_hip_sys::*;
 
     functions!(export);
+
+    // What the adapter must do without.
+    export! { others { fn hipEventSynchronize(event: hipEvent_t) -> hipError_t; } }
 }
 
 const VENDOR: Vendor = Vendor::Hip;
 
 /// Any call starts HIP.
 fn check_started(name: &str) -> Result {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(call::shut_down_at_exit);
+    require!(!call::has_shut_down(), ShutDown, "called after HIP's exit handler freed its state");
     let is_allowed = engine().settings.devices > 0 || name == "hipRuntimeGetVersion";
     is_allowed.then_some(()).ok_or(Code::NoDevice.into())
 }
@@ -49,6 +56,11 @@ fn stream(handle: usize) -> Result<Stream> {
 
 fn hipGetErrorName(error: hipError_t) -> Result<*const c_char> {
     Ok(Code::name(error, VENDOR).unwrap_or(c"hipErrorUnknown").as_ptr())
+}
+
+/// As since ROCm 7: calls that succeed do not clear it.
+fn hipGetLastError() -> Result {
+    call::take_last_error().map_or(Ok(()), |code| Err(code.into()))
 }
 
 fn hipInit(flags: u32) -> Result {
@@ -113,10 +125,8 @@ fn hipGetDevicePropertiesR0600(place: Out<hipDeviceProp_tR0600>, device: i32) ->
         canMapHostMemory: 1,
         concurrentKernels: 1,
         concurrentManagedAccess: 1,
-        canUseHostPointerForRegisteredMem: 1,
         cooperativeLaunch: 1,
         hostRegisterSupported: 1,
-        hostRegisterReadOnlySupported: 1,
         managedMemory: 1,
         streamPrioritiesSupported: 1,
         unifiedAddressing: 1,
@@ -257,6 +267,15 @@ unsafe fn hipMemcpy2DAsync(
     kind: hipMemcpyKind,
     on: usize,
 ) -> Result {
+    let is_inside_host_allocation = |address| {
+        let found = engine().memory.find(address);
+        found.is_some_and(|it| it.kind != Kind::Device && it.bytes.start != address)
+    };
+    require!(
+        kind != hipMemcpyDefault || ![to, from].into_iter().any(is_inside_host_allocation),
+        Direction,
+        "with no direction, ROCm 6.0 counts an offset into managed or pinned memory twice"
+    );
     let (to, from) =
         (Side::pitched(to, to_pitch, 0, width)?, Side::pitched(from, from_pitch, 0, width)?);
     // SAFETY: the caller keeps pageable memory valid.
@@ -288,8 +307,8 @@ fn hipMemAdvise(address: usize, size: usize, advice: hipMemoryAdvise, device: i3
     }
 }
 
-fn hipStreamCreateWithPriority(stream: Out<hipStream_t>, flags: u32, _priority: i32) -> Result {
-    stream.make(|| Ok(stream::create(VENDOR, flags)? as _))
+fn hipStreamCreateWithPriority(stream: Out<hipStream_t>, flags: u32, priority: i32) -> Result {
+    stream.make(|| Ok(stream::create(VENDOR, flags, priority)? as _))
 }
 
 fn hipStreamDestroy(stream: usize) -> Result {

@@ -66,7 +66,11 @@ impl Event {
     }
 
     pub fn synchronize(&self) -> Result {
-        self.signal().inspect(|signal| engine().scheduler.wait(signal));
+        let recorded = self.recorded.lock();
+        let signal = recorded.clone();
+        // HIP keeps the lock, which every other use of the event needs.
+        let _held = (self.device.vendor == Vendor::Hip).then_some(recorded);
+        signal.inspect(|signal| engine().scheduler.wait(signal));
         self.device.health()
     }
 

@@ -82,6 +82,10 @@ impl Launch {
             }) else {
                 return Ok(());
             };
+            if device.vendor == Vendor::Hip && kind == FaultKind::Trap {
+                eprintln!("unirt-sim: {message}, for which ROCm 6 aborts");
+                std::process::abort();
+            }
             device.will_fail_with(code_of(kind));
             // A program may trap or assert. The other faults are undefined behaviour.
             if !matches!(kind, FaultKind::Trap | FaultKind::Assert) {

@@ -101,6 +101,14 @@ fn check_copy(device: Device, to: Side, from: Side, extent: Extent) -> Result<[O
     permits_copy(device, to, from, extent).map(|()| kinds).map_err(Code::Value.as_cause())
 }
 
+/// Whether two regions are on different devices, which cannot be peers.
+fn is_between_strangers(to: Region, from: Region) -> bool {
+    let on_device =
+        |it: Region| engine().memory.find(it.start).filter(|it| it.kind == Kind::Device);
+    let ends = on_device(to).zip(on_device(from));
+    !engine().settings.peer_access && ends.is_some_and(|(to, from)| to.device != from.device)
+}
+
 fn permits_copy(device: Device, to: Region, from: Region, extent: Extent) -> Outcome {
     permits(device, to, extent, Access::ReadWrite).and(permits(device, from, extent, Access::Read))
 }
@@ -143,10 +151,16 @@ pub unsafe fn copy(stream: Stream, to: Side, from: Side, extent: Extent) -> Resu
     let (to, mut from) = (to.region, from.region);
     let is_host = |kind| matches!(kind, None | Some(Kind::Host));
     let is_pageable = to_kind.is_none() || from_kind.is_none();
+    let is_far = stream.device.vendor == Vendor::Hip && is_between_strangers(to, from);
+    if is_far && extent[1] > 1 {
+        // So does ROCm 6.3, and reports success.
+        engine().ledger.forbidden("rows between devices that are no peers are not copied");
+        return Ok(());
+    }
     let mut staged = Vec::<u8>::new();
     let was_busy = stream.is_busy();
     let blocks = match stream.device.vendor {
-        Vendor::Hip => is_pageable,
+        Vendor::Hip => is_pageable || is_far || ![to_kind, from_kind].contains(&Some(Kind::Device)),
         Vendor::Cuda if is_host(to_kind) && is_host(from_kind) => true,
         Vendor::Cuda if !is_pageable => false,
         // CUDA may block, or stage the source at once, or do it all later. Whichever it does, it
@@ -251,7 +265,11 @@ pub fn check_hint(vendor: Vendor, address: usize, length: usize, device: Option<
 pub fn prefetch(stream: Stream, address: usize, length: usize, device: i32) -> Result {
     check_hint(stream.device.vendor, address, length, Some(device))?;
     let check = move || engine().memory.locate(address, length).map(drop);
-    stream.enqueue(Work::blaming(stream.device, "a prefetch", check)).map(drop)
+    let done = stream.enqueue(Work::blaming(stream.device, "a prefetch", check))?;
+    if stream.device.vendor == Vendor::Hip {
+        engine().scheduler.wait(&done);
+    }
+    Ok(())
 }
 
 /// Takes the advice that both vendors have, under the same numbers.

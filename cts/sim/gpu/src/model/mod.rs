@@ -3,6 +3,7 @@
 pub mod device;
 pub mod event;
 pub mod graph;
+mod hardware_queue;
 pub mod launch;
 pub mod memory;
 pub mod module;

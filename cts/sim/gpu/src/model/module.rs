@@ -62,13 +62,13 @@ pub unsafe fn load(vendor: Vendor, image: usize) -> Result<usize> {
     Ok(MODULES.insert(Module { device, code, kernels, variables }))
 }
 
-/// Like the real calls, it first waits for the module's device.
+/// CUDA first waits for the module's device. HIP does not.
 pub fn unload(handle: usize) -> Result {
     let device = Module::get(handle)?.device;
-    if device.vendor == Vendor::Cuda {
-        device.must_be_current("module")?;
-    }
-    let health = stream::drain(device);
+    let health = match device.vendor {
+        Vendor::Cuda => device.must_be_current("module").map(|()| stream::drain(device))?,
+        Vendor::Hip => device.health(),
+    };
     let module = MODULES.remove(handle).map_err(stale)?;
     for &kernel in module.kernels.lock().values() {
         KERNELS.remove(kernel).map_err(stale)?;

@@ -93,6 +93,9 @@ pub fn unregister(vendor: Vendor, start: usize) -> Result {
     let (device, found) = (vendor.current()?, engine().memory.find(start));
     let is_it = found.is_some_and(|it| it.origin == Origin::Registered && it.bytes.start == start);
     require!(is_it, NotRegistered, "no registered memory starts at {start:#x}");
+    if vendor == Vendor::Hip {
+        let _ = super::stream::drain(device);
+    }
     READ_ONLY.lock().remove(&start);
     engine().memory.free(start).map_err(Code::NotRegistered.as_cause()).and(device.health())
 }

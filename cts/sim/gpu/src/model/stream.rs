@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use unirt_sim_engine::{Handles, Signal, engine};
 
 use super::device::Device;
+use super::hardware_queue::HardwareQueue;
 use super::{Vendor, stale};
 use crate::error::{Code, Codes, Result, require};
 
@@ -23,6 +24,8 @@ pub struct Stream {
     id: usize,
     /// Whether it takes turns with the legacy default stream.
     is_blocking: bool,
+    /// There for a stream that was created through HIP.
+    hardware_queue: Option<HardwareQueue>,
 }
 
 /// What a command does as it runs. An error loses the device.
@@ -58,6 +61,8 @@ impl Work {
 static STREAMS: Handles<Stream> = Handles::new("stream");
 /// The last command of each stream that may be busy, by device and stream.
 static TAILS: Mutex<BTreeMap<(usize, usize), (Stream, Signal)>> = Mutex::new(BTreeMap::new());
+/// The last command of each hardware queue.
+static QUEUE_TAILS: Mutex<BTreeMap<HardwareQueue, Signal>> = Mutex::new(BTreeMap::new());
 
 thread_local! {
     static IN_HOST_FUNCTION: Cell<bool> = const { Cell::new(false) };
@@ -67,17 +72,23 @@ pub fn in_host_function() -> bool {
     IN_HOST_FUNCTION.get()
 }
 
-pub fn create(vendor: Vendor, flags: u32) -> Result<usize> {
+pub fn create(vendor: Vendor, flags: u32, priority: i32) -> Result<usize> {
     require!(flags <= NON_BLOCKING, Value, "{flags:#x} are not a stream's flags");
     let device = vendor.current()?;
     device.health()?;
-    Ok(STREAMS.insert(Stream { device, id: 0, is_blocking: flags != NON_BLOCKING }))
+    let hardware_queue =
+        (vendor == Vendor::Hip).then(|| HardwareQueue::acquire(device.index, priority));
+    Ok(STREAMS.insert(Stream { device, id: 0, is_blocking: flags != NON_BLOCKING, hardware_queue }))
 }
 
-/// Its commands go on.
+/// With CUDA its commands go on. HIP waits for a last one, and so for the hardware queue.
 pub fn destroy(vendor: Vendor, handle: usize) -> Result {
     vendor.current()?;
-    let stream = STREAMS.remove(handle).map_err(stale)?;
+    let stream = Stream { id: handle, ..*STREAMS.remove(handle).map_err(stale)? };
+    if let Some(queue) = stream.hardware_queue {
+        stream.mark(None).iter().for_each(|last| engine().scheduler.wait(last));
+        queue.release();
+    }
     TAILS.lock().retain(|_, (_, tail)| !tail.is_set());
     stream.device.health()
 }
@@ -93,7 +104,9 @@ pub fn drain(device: Device) -> Result {
 impl Stream {
     /// The stream behind a handle. With CUDA, some context must be current.
     pub fn get(vendor: Vendor, handle: usize) -> Result<Self> {
-        let default = |id| Ok(Self { device: vendor.current()?, id, is_blocking: true });
+        let default = |id| {
+            Ok(Self { device: vendor.current()?, id, is_blocking: true, hardware_queue: None })
+        };
         match handle {
             0 | LEGACY => default(LEGACY),
             // SAFETY: it has no conditions.
@@ -129,7 +142,11 @@ impl Stream {
     pub fn append(self, submit: impl FnOnce(Vec<Signal>) -> Signal) -> Result<Signal> {
         self.device.health()?;
         let mut tails = TAILS.lock();
-        let done = submit(self.predecessors(&tails));
+        let mut queue_tails = QUEUE_TAILS.lock();
+        let mut after = self.predecessors(&tails);
+        after.extend(self.hardware_queue.and_then(|queue| queue_tails.get(&queue)).cloned());
+        let done = submit(after);
+        queue_tails.extend(self.hardware_queue.map(|queue| (queue, done.clone())));
         tails.insert((self.device.index, self.id), (self, done.clone()));
         Ok(done)
     }
@@ -171,11 +188,11 @@ impl Stream {
         function: Option<unsafe extern "C" fn(*mut c_void)>,
         data: usize,
     ) -> Result {
-        /// CUDA may run host functions one at a time, whatever their streams.
+        /// Host functions run one at a time, whatever their streams.
         static TURN: Mutex<()> = Mutex::new(());
         let function = function.ok_or_else(|| Code::Value.because("the function is null"))?;
         let run = move || {
-            let _turn = (self.device.vendor == Vendor::Cuda).then(|| TURN.lock());
+            let _turn = TURN.lock();
             IN_HOST_FUNCTION.set(true);
             // SAFETY: the caller's promise.
             unsafe { function(data as _) };
