@@ -90,7 +90,7 @@ pub fn zeDriverGetProperties(driver: usize, out: Struct<ze_driver_properties_t>)
         it.uuid.id = *b"unirt-sim-driver";
         // Clients read Intel's packing into it: a byte each for major and minor, and a build. As in
         // Intel's driver, only the version string has the true minor version.
-        it.driverVersion = if is_new() { 0x0103_0000 | 32567 } else { 0x0101_0000 | 20000 };
+        it.driverVersion = if is_new() { 0x0103_0000 | 39122 } else { 0x0101_0000 | 20000 };
     })
 }
 
@@ -116,7 +116,7 @@ unsafe extern "C" fn zeIntelGetDriverVersionString(
 ) -> ze_result_t {
     // SAFETY: the caller's promise.
     let (text, size): (Array<c_char>, _) = unsafe { (FromC::from_c(text), FromC::from_c(size)) };
-    call("zeIntelGetDriverVersionString", || check(driver).and(text.give(size, b"1.6.32567")))
+    call("zeIntelGetDriverVersionString", || check(driver).and(text.give(size, b"1.6.39122")))
 }
 
 pub fn zeDriverGetExtensionFunctionAddress(
