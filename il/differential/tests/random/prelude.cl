@@ -21,8 +21,8 @@ constant uint table[4] = {3, 0x80000001, 77, 0xffff};
   global uint *part = parts + n * (get_group_id(0) + get_num_groups(0) *                       \
                                    (get_group_id(1) + get_num_groups(1) * get_group_id(2)));
 
-// Of a partly zeroed array, clang would make a vector of a length that SPIR-V lacks.
-#define START IDS local uint tile[96]; Mixed s = given; uint a[8] = {gid, 1, lid, 3, n, 5, ~gid, 7};
+// Of an array that is partly constant, clang would make a vector of a length that SPIR-V lacks.
+#define START IDS local uint tile[96]; Mixed s = given; uint a[8] = {gid, -n, lid, -gid, n, ~lid, ~gid, ~n};
 #define SHARE tile[lid] = own[gid], lent[lid] = ~gid; barrier(CLK_LOCAL_MEM_FENCE);
 
 #define SIDE(index, axis) (size_t)((index) % get_local_size(axis))
