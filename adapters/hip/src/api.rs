@@ -20,6 +20,7 @@ use crate::{
     describe::describe,
     exit::unless_ended,
     library::{Library, call},
+    transfer,
 };
 
 /// A wait for an event spins for this long, and then sleeps between its polls.
@@ -206,25 +207,12 @@ impl Api for Library {
         call!(self.hipMemcpyAsync(to as _, from as _, size, hipMemcpyDefault, stream as _))
     }
     unsafe fn copy_rows(&self, stream: Handle, rows: &Rows) -> Result {
-        let Rows { to, to_pitch, from, from_pitch, width, count } = *rows;
-        // Left to find the direction itself, ROCm 6.0 counts an offset into managed or pinned memory
-        // twice. All that HIP knows may be called the device's.
-        let kind = match [self.find(from)?, self.find(to)?] {
-            [None, None] => hipMemcpyHostToHost,
-            [None, Some(_)] => hipMemcpyHostToDevice,
-            [Some(_), None] => hipMemcpyDeviceToHost,
-            [Some(_), Some(_)] => hipMemcpyDeviceToDevice,
-        };
-        let (to, from, stream) = (to as _, from as _, stream as _);
-        call!(self.hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, count, kind, stream))
+        // SAFETY: the caller's promise.
+        unsafe { transfer::copy_rows(self, stream, *rows) }
     }
     unsafe fn set(&self, stream: Handle, to: usize, word: Word, count: usize) -> Result {
-        let (to, stream) = (to as _, stream as _);
-        match word {
-            Word::Byte(word) => call!(self.hipMemsetD8Async(to, word, count, stream)),
-            Word::Short(word) => call!(self.hipMemsetD16Async(to, word, count, stream)),
-            Word::Int(word) => call!(self.hipMemsetD32Async(to, word as _, count, stream)),
-        }
+        // SAFETY: the caller's promise.
+        unsafe { transfer::set(self, stream, to, word, count) }
     }
 
     unsafe fn load_module(&self, image: &[u8]) -> Result<Handle> {

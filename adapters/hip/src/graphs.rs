@@ -6,7 +6,10 @@ use unirt_hip_sys::*;
 use unirt_runtime::{Result, fail};
 use unirt_stream::*;
 
-use crate::library::{Library, call};
+use crate::{
+    library::{Library, call},
+    transfer::words_at_once,
+};
 
 /// HIP takes a module's function where it documents a host's.
 fn kernel(launch: &Launch) -> hipKernelNodeParams {
@@ -46,6 +49,9 @@ impl Graphs for Library {
                 fail!(ERROR_UNSUPPORTED_FEATURE, "a graph does not hold a copy of rows")
             }
             Task::Step(Step::Set { to, word, count: width }) => {
+                if words_at_once(self, to, word, width)? < width {
+                    fail!(ERROR_UNSUPPORTED_FEATURE, "a graph does not hold a fill of two mappings")
+                }
                 let (value, size) = word.parts();
                 let (dst, pitch) = (to as _, width * size as usize);
                 let set =

@@ -6,6 +6,7 @@ mod describe;
 mod exit;
 mod graphs;
 mod library;
+mod transfer;
 
 unirt_stream::stream_adapter! {
     /// AMD's GPUs.

@@ -67,6 +67,7 @@ modules! {
     stream_alloc,
     register,
     virtual_memory,
+    adjacent_mappings,
     ipc,
     ipc_event,
     image,

@@ -68,16 +68,16 @@ pub fn read(bench: &Bench, from: *mut c_void, size: usize) -> Outcome<Vec<u8>> {
 }
 
 /// Reserved units, of which the first few are mapped, each to physical memory of its own.
-struct Range {
-    bench: Bench,
-    unit: usize,
+pub struct Range {
+    pub bench: Bench,
+    pub unit: usize,
     start: *mut c_void,
     units: usize,
     parts: Vec<PhysicalMemHandle>,
 }
 
 impl Range {
-    fn new(env: &Env, units: usize, mapped: usize) -> Outcome<Self> {
+    pub fn new(env: &Env, units: usize, mapped: usize) -> Outcome<Self> {
         let (bench, unit) = start(env)?;
         let start = reserve(&bench, units * unit)?;
         let mut range = Self { bench, unit, start, units, parts: Vec::new() };
@@ -92,7 +92,7 @@ impl Range {
         *self.bench.context
     }
 
-    fn at(&self, unit: usize) -> *mut c_void {
+    pub fn at(&self, unit: usize) -> *mut c_void {
         self.start.wrapping_byte_add(unit * self.unit)
     }
 
@@ -115,7 +115,7 @@ impl Range {
     }
 
     /// Unmaps the first `mapped` units in one call, and gives everything back.
-    fn end(self, mapped: usize) -> Outcome {
+    pub fn end(self, mapped: usize) -> Outcome {
         if mapped != 0 {
             ok!(urVirtualMemUnmap(self.context(), self.start, mapped * self.unit));
         }

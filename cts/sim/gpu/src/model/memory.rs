@@ -93,10 +93,21 @@ impl Side {
     }
 }
 
+/// ROCm 6.3 lets only a plain copy run from one mapping of virtual memory into the next.
+fn check_one_mapping(device: Device, region: Region, extent: Extent) -> Result {
+    let room = locate(region, extent)?.map_or(usize::MAX, |it| it.bytes.end - region.start);
+    let is_taken = device.vendor == Vendor::Cuda || region.span(extent) <= room;
+    require!(is_taken, Value, "a fill or a copy of rows runs past the end of its mapping");
+    Ok(())
+}
+
 /// Checks a copy, and gives the kinds of its target and its source.
 fn check_copy(device: Device, to: Side, from: Side, extent: Extent) -> Result<[Option<Kind>; 2]> {
     let kinds = [to.kind(extent)?, from.kind(extent)?];
     let (to, from) = (to.region, from.region);
+    if extent[1] > 1 {
+        check_one_mapping(device, to, extent).and(check_one_mapping(device, from, extent))?;
+    }
     require!(to.start.abs_diff(from.start) >= extent[0], Value, "the two sides overlap");
     permits_copy(device, to, from, extent).map(|()| kinds).map_err(Code::Value.as_cause())
 }
@@ -193,6 +204,7 @@ fn filling(device: Device, to: Region, [count, rows]: [usize; 2], value: Vec<u8>
     let extent = [count.saturating_mul(size), rows, 1];
     let reaches = |found| engine().memory.reaches(device.index, &found);
     require!(locate(to, extent)?.is_some_and(reaches), Value, "the device cannot reach the memory");
+    check_one_mapping(device, to, extent)?;
     let may = move || permits(device, to, extent, Access::ReadWrite);
     may().map_err(Code::Value.as_cause())?;
     let fill = move || may().and_then(|()| engine().memory.fill(to, extent, &value));
