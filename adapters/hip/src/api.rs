@@ -159,6 +159,9 @@ impl Api for Library {
     }
     #[allow(non_upper_case_globals, reason = "HIP's names")]
     fn find(&self, address: usize) -> Result<Option<Allocation>> {
+        if let Some(variable) = self.variables.find(address) {
+            return Ok(Some(variable));
+        }
         let (mut it, mut size) = (hipPointerAttribute_t::default(), 0);
         let known =
             call!(self.hipPointerGetAttributes(&mut it, address as _) or hipErrorInvalidValue)?;
@@ -219,13 +222,18 @@ impl Api for Library {
         call!(self.hipModuleLoadData(_, image.as_ptr().cast())).map(handle)
     }
     unsafe fn unload_module(&self, module: Handle) -> Result {
+        self.variables.remove_all_of(module);
         call!(self.hipModuleUnload(module as _))
     }
     unsafe fn global(&self, module: Handle, name: &CStr) -> Result<Option<(usize, usize)>> {
-        let (mut at, mut size, module, name) = (null_mut(), 0, module as _, name.as_ptr());
-        let found =
-            call!(self.hipModuleGetGlobal(&mut at, &mut size, module, name) or hipErrorNotFound)?;
-        Ok(found.then_some((handle(at), size)))
+        let (mut at, mut size, name) = (null_mut(), 0, name.as_ptr());
+        if !call!(self.hipModuleGetGlobal(&mut at, &mut size, module as _, name) or hipErrorNotFound)?
+        {
+            return Ok(None);
+        }
+        let (base, device) = (handle(at), Some(self.current()?));
+        self.variables.insert(module, Allocation { kind: UsmType::DEVICE, base, size, device });
+        Ok(Some((base, size)))
     }
     unsafe fn function(&self, module: Handle, name: &CStr) -> Result<Option<Handle>> {
         let (mut function, module, name) = (null_mut(), module as _, name.as_ptr());

@@ -7,6 +7,7 @@ mod exit;
 mod graphs;
 mod library;
 mod transfer;
+mod variables;
 
 unirt_stream::stream_adapter! {
     /// AMD's GPUs.

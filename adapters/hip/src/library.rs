@@ -7,7 +7,7 @@ use unirt_rtc::NAMES;
 use unirt_runtime::{support::unusable_gpu, ur_api::Status};
 use unirt_stream::{Dialect, Facts};
 
-use crate::exit;
+use crate::{exit, variables::Variables};
 
 functions!(unirt_runtime::table);
 
@@ -30,6 +30,7 @@ pub(crate) use guarded_call as call;
 pub struct Library {
     pub table: Table,
     pub facts: Facts,
+    pub variables: Variables,
 }
 
 impl Library {
@@ -56,7 +57,7 @@ impl Library {
             traps_end_process: true,
             version: [0; 2],
         };
-        let mut hip = Self { table, facts };
+        let mut hip = Self { table, facts, variables: Variables::default() };
         let broken = |why| unusable_gpu(format!("HIP does not start: {why}"));
         if !call!(hip.hipInit(0) or hipErrorNoDevice).map_err(broken)? {
             let problem = "HIP finds no AMD GPU; see access to /dev/kfd, and HIP_VISIBLE_DEVICES";

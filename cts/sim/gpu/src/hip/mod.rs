@@ -14,7 +14,7 @@ use std::ffi::{c_char, c_void};
 use std::sync::Once;
 
 use unirt_hip_sys::*;
-use unirt_sim_engine::{Extent, Kind, Memory, copy_text, engine};
+use unirt_sim_engine::{Extent, Kind, Memory, Origin, copy_text, engine};
 
 use self::address_space::*;
 use self::graph::*;
@@ -214,13 +214,18 @@ fn hipPointerGetAttributes(place: Out<hipPointerAttribute_t>, address: usize) ->
         engine().scheduler.random().is_multiple_of(2).then_some(()).ok_or(Code::Value)?;
         return place.put(hipPointerAttribute_t { device: -2, ..Default::default() });
     };
+    // ROCm takes a module's variable for the first device's, and fails if that cannot reach it.
+    let device = if found.origin == Origin::Adopted { 0 } else { found.device };
+    if device != found.device && !engine().settings.peer_access {
+        return Err(Code::OutOfMemory.into());
+    }
     place.put(hipPointerAttribute_t {
         type_: match found.kind {
             Kind::Host => hipMemoryTypeHost,
             Kind::Device => hipMemoryTypeDevice,
             Kind::Shared => hipMemoryTypeManaged,
         },
-        device: found.device as i32,
+        device: device as i32,
         devicePointer: address as _,
         hostPointer: if found.kind == Kind::Device { 0 } else { address } as _,
         isManaged: (found.kind == Kind::Shared).into(),
