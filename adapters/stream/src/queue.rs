@@ -11,6 +11,7 @@ use crate::{
     graph::{Draft, Graph},
     prelude::*,
     shared_event::Watches,
+    stream_pool::StreamPool,
     transfer,
 };
 
@@ -185,7 +186,9 @@ unsafe impl<D: Vendor> driver::Queue<D> for Queue {
         if !gpu.with(|_| transfer::is_pageable_copy(gpu, to.addr(), from.addr()))? {
             return Ok(false);
         }
-        Ok(wait.iter().any(|event| event.is_pending()) || !driver::Queue::<D>::is_idle(self)?)
+        Ok(wait.iter().any(|event| event.is_pending())
+            || !driver::Queue::<D>::is_idle(self)?
+            || StreamPool::may_be_busy(gpu)?)
     }
 
     #[inline]

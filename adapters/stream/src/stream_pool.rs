@@ -4,9 +4,12 @@
 //! kernels. HIP also looks at an event's stream whenever it is asked about the event. So streams are
 //! kept until their device's last context goes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{prelude::*, stream::Kind};
+
+/// With more streams in use than this, one is taken to be busy, since asking them all is slow.
+const MOST_ASKED: usize = 32;
 
 /// A stream's kind, and its number in the order of creation.
 type Key = (Kind, u64);
@@ -14,6 +17,7 @@ type Key = (Kind, u64);
 pub struct StreamPool {
     gpu: Device,
     spare: Mutex<BTreeMap<Key, Handle>>,
+    leased: Mutex<BTreeSet<Handle>>,
     created: AtomicU64,
 }
 
@@ -22,7 +26,8 @@ impl StreamPool {
     pub fn of(gpu: Device) -> Arc<Self> {
         let mut shared = gpu.spare_streams.lock();
         shared.upgrade().unwrap_or_else(|| {
-            let pool = Arc::new(Self { gpu, spare: Mutex::default(), created: 0.into() });
+            let (spare, leased) = Default::default();
+            let pool = Arc::new(Self { gpu, spare, leased, created: 0.into() });
             *shared = Arc::downgrade(&pool);
             pool
         })
@@ -35,7 +40,25 @@ impl StreamPool {
             Some(spare) => spare,
             None => ((kind, self.created.fetch_add(1, Relaxed)), kind.create(self.gpu)?),
         };
+        self.leased.lock().insert(handle);
         Ok(Lease { pool: self, key, handle })
+    }
+
+    /// Whether a stream of the device may have work. A call that waits on an idle one can then wait
+    /// for that work too, in a hardware queue or a copy engine that the two share.
+    pub fn may_be_busy(gpu: Device) -> Result<bool> {
+        let Some(pool) = gpu.spare_streams.lock().upgrade() else { return Ok(false) };
+        let streams = Vec::from_iter(pool.leased.lock().iter().copied().take(MOST_ASKED + 1));
+        if streams.len() > MOST_ASKED {
+            return Ok(true);
+        }
+        for stream in streams {
+            // SAFETY: a stream lives as long as its pool.
+            if !unsafe { gpu.api.stream_is_idle(stream) }? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -57,6 +80,7 @@ pub struct Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
+        self.pool.leased.lock().remove(&self.handle);
         self.pool.spare.lock().insert(self.key, self.handle);
     }
 }

@@ -6,7 +6,7 @@
 
 use unirt_runtime::ur_api::UsmAdviceFlags as Flags;
 
-use crate::{Advice, Ordinal, Rows, Word, prelude::*};
+use crate::{Advice, Ordinal, Rows, Word, prelude::*, stream_pool::StreamPool};
 
 /// A fill writes its pattern word by word. A longer one is better copied from the host.
 pub const MAX_PATTERN: usize = 32;
@@ -48,7 +48,8 @@ fn without_blocking(
     stream: &Stream,
     calls: impl FnOnce(&Stream) -> Result + Send + 'static,
 ) -> Result {
-    if stream.is_idle()? { calls(stream) } else { stream.aside(calls) }
+    let is_clear = stream.is_idle()? && !StreamPool::may_be_busy(stream.gpu)?;
+    if is_clear { calls(stream) } else { stream.aside(calls) }
 }
 
 /// A box as few sets of rows as will do, with the rows as long as they can be.

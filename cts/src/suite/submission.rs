@@ -27,6 +27,7 @@ pub const TESTS: &[Test] = tests![
     replays_return_at_once: Synchronization Hardening,
     prefetches_return_at_once: Synchronization Hardening,
     transfers_of_shared_usm_return_at_once: Synchronization Hardening,
+    copies_of_idle_queues_return_at_once: Synchronization Hardening,
     copies_between_devices_return_at_once: MultiDevice Hardening,
     uses_of_an_event_return_at_once_while_a_thread_waits_for_it: Threads Hardening,
 ];
@@ -437,6 +438,35 @@ fn transfers_of_shared_usm_return_at_once(env: &Env) -> Outcome {
         check_computed!(whole[kinds.len() - 1].read()?, expected);
         expected[OFFSET..].chunks_mut(ROW).for_each(|row| row[ROW / 2..].fill(0));
         check_computed!(by_rows[kinds.len() - 1].read()?, expected);
+        Ok(())
+    })
+}
+
+/// A driver may put an idle queue on the hardware queue of a busy one.
+fn copies_of_idle_queues_return_at_once(env: &Env) -> Outcome {
+    /// More than HIP has hardware queues.
+    const QUEUES: usize = 5;
+    const SIZE: usize = 256 << 10;
+    behind_each_gate(env, |bench, hold| {
+        let data = bytes(SIZE);
+        let shared = bench.usm(UsmType::SHARED, &data)?;
+        let mut cases = Vec::new();
+        for (from, kind) in [(source(&data), UsmType::DEVICE), (shared.at(0), UsmType::SHARED)] {
+            for _ in 0..QUEUES {
+                let to = bench.allocate::<u8>(kind, SIZE)?;
+                cases.push((bench.sibling(QueueFlags::EMPTY)?, to, from));
+            }
+        }
+        let held = hold()?;
+        for (idle, to, from) in &cases {
+            let copy = || On::new(idle).memcpy(false, to.at(0), *from, SIZE);
+            statuses! { SUCCESS: held.gate.does_not_block(copy); }
+        }
+        held.finish()?;
+        for (idle, to, _) in &cases {
+            idle.finish()?;
+            check_computed!(to.read()?, data);
+        }
         Ok(())
     })
 }
