@@ -24,6 +24,14 @@ __attribute__((visibility("default"))) char *take_output(void) {
   held_output.stream = 0;
   return held_output.text;
 }
+// Intel's driver prints a failed assertion before it aborts.
+int dprintf(int, const char *, ...);
+static inline void abort_with_output(void) {
+  char *text = take_output();
+  if (text) dprintf(2, "%s", text);
+  __builtin_abort();
+}
+#define __builtin_abort abort_with_output
 "#;
 
 unsafe extern "C" {
