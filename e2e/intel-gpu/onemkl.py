@@ -34,5 +34,6 @@ assert counted(b"launches", lambda: dpnp.fft.fft(signal)) > 0, "the FFT launched
 
 # oneMKL now has the native context and queue.
 make_temporaries()
-print("allocations of the kernel driver:", counted(b"creations", make_temporaries))
+creations = counted(b"creations", make_temporaries)
+assert creations == 0, f"{creations} temporaries came from the kernel driver"
 print("ok onemkl")

@@ -138,11 +138,5 @@ fn onemkl_launches_and_leaves_allocation_to_the_pool(
         gpus.choose(&mut command);
     }
     show_intel_gpu_opencl(&mut command)?;
-    let outcome = Outcome::of(command.arg("-I").arg(source("onemkl.py")))?;
-    outcome.passes("onemkl")?;
-    if stack == Stack::Unirt {
-        outcome.says("allocations of the kernel driver: 0\n")
-    } else {
-        Ok(())
-    }
+    Outcome::of_success(command.arg("-I").arg(source("onemkl.py")))?.says("ok onemkl")
 }
