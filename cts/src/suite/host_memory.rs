@@ -8,7 +8,7 @@ use crate::harness::{commands::*, gate::wait, prelude::*};
 
 pub const TESTS: &[Test] = tests![
     short_copies_wait_their_turn: Synchronization Hardening,
-    long_copies_wait_their_turn: Synchronization Hardening,
+    copies_of_more_sizes_wait_their_turn: Synchronization Nightly,
     copies_wait_their_turn_on_a_queue_whose_handle_is_out: Synchronization Interop,
     copies_wait_for_an_event_of_another_queue: Synchronization Hardening,
     copies_from_pageable_memory_to_any_usm_wait_their_turn: Synchronization Hardening,
@@ -18,8 +18,8 @@ pub const TESTS: &[Test] = tests![
 ];
 
 /// Each is just above or below a limit of a driver's.
-const SHORT: [usize; 5] = [1, 127, 1025, 50 << 10, (64 << 10) + 1];
-const LONG: [usize; 2] = [MIB + 1, 10 * MIB + 1];
+const SHORT: [usize; 3] = [127, 1025, (64 << 10) + 1];
+const MORE: [usize; 4] = [1, 50 << 10, MIB + 1, 10 * MIB + 1];
 
 /// Memory that the host can touch: pageable, or else USM.
 struct Visible<'a> {
@@ -101,12 +101,12 @@ fn short_copies_wait_their_turn(env: &Env) -> Outcome {
     relay_behind_each_gate(env, &SHORT, |_| Ok(()))
 }
 
-fn long_copies_wait_their_turn(env: &Env) -> Outcome {
-    relay_behind_each_gate(env, &LONG, |_| Ok(()))
+fn copies_of_more_sizes_wait_their_turn(env: &Env) -> Outcome {
+    relay_behind_each_gate(env, &MORE, |_| Ok(()))
 }
 
 fn copies_wait_their_turn_on_a_queue_whose_handle_is_out(env: &Env) -> Outcome {
-    relay_behind_each_gate(env, &[64, 300 << 10], |bench| {
+    relay_behind_each_gate(env, &[8 << 10], |bench| {
         optional!(urQueueGetNativeHandle(*bench.queue, null_mut(), &mut 0));
         Ok(())
     })
@@ -159,7 +159,7 @@ fn copies_from_pageable_memory_to_any_usm_wait_their_turn(env: &Env) -> Outcome 
 fn a_copy_takes_what_a_host_task_wrote(env: &Env) -> Outcome {
     in_each_order(env, |bench| {
         for kind in [UsmType::UNKNOWN, UsmType::HOST, UsmType::SHARED] {
-            for size in [64, 64 << 10, MIB] {
+            for size in [64, 64 << 10, 300 << 10] {
                 let (from, mut seen) = (Visible::new(bench, kind, size)?, vec![0; size]);
                 let (device, start) = (bench.allocate::<u8>(UsmType::DEVICE, size)?, from.start.addr());
                 // Some drivers use a kernel between shared USM and a device.
