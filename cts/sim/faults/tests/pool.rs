@@ -72,7 +72,7 @@ fn only_memory_that_was_advised_or_exported_is_not_kept() -> Result<()> {
 
 #[test]
 fn asking_for_a_native_handle_waits_for_no_work_and_pooling_goes_on() -> Result<()> {
-    check(Rig::CudaSim, "pool-exposure", "").map(drop)
+    BOTH.into_iter().try_for_each(|rig| check(rig, "pool-exposure", "").map(drop))
 }
 
 #[test]
