@@ -195,6 +195,20 @@ static void private_array(queue &q) {
   for (int i = 0; i < int(GROUP); i++) CHECK(sums.at[i] == i * 49 + i * (i % 50));
 }
 
+// The first work-item fails before it lets the others go on.
+static void assertion_that_others_wait_for(queue &q) {
+  int *flag = malloc_device<int>(1, q);
+  q.fill(flag, 0, 1).wait();
+  q.parallel_for(nd_range<1>{2, 1}, [=](nd_item<1> it) {
+    atomic_ref<int, memory_order::relaxed, memory_scope::device> go{*flag};
+    if (it.get_global_id(0) == 0) {
+      assert(go.load() != 0 && "within the bound");
+      go.store(1);
+    }
+    while (go.load() == 0) {}
+  }).wait_and_throw();
+}
+
 static void assertion(queue &q, size_t bound) {
   q.parallel_for(ITEMS, [=](id<1> i) { assert(i[0] < bound && "within the bound"); }).wait_and_throw();
 }
@@ -229,6 +243,7 @@ template <class Query> void tells_devices_apart(queue &q) {
 int main(int count, char **) {
   queue q;
   const device d = q.get_device();
+  if (count > 2) return assertion_that_others_wait_for(q), 0;
   if (count > 1) return assertion(q, ITEMS - 1), 0;
 
   // An OpenCL driver's claims are passed on as they are, and many are for programs in OpenCL C.

@@ -20,6 +20,11 @@ pub fn tests() -> Vec<Trial> {
             a_failed_assertion_is_reported,
         });
     }
+    for rig in [Rig::HipSim, Rig::HipRocm] {
+        tests.extend(tests! { format!("claims::{rig}"), (rig):
+            a_failed_assertion_ends_the_work_items_that_wait_for_it,
+        });
+    }
     tests.extend(tests! { "claims", (Rig::CudaSim): a_stored_binary_takes_all_that_is_reported });
     tests
 }
@@ -48,6 +53,14 @@ fn a_failed_assertion_is_reported(rig: Rig, scratch: &Path) -> Result<()> {
         outcome.says("UR_RESULT_ERROR_DEVICE_LOST")?;
     }
     outcome.says("within the bound")
+}
+
+/// On HIP no trap ends them.
+fn a_failed_assertion_ends_the_work_items_that_wait_for_it(rig: Rig, scratch: &Path) -> Result<()> {
+    let mut command = Stack::Unirt.command(rig, &program("claims")?, scratch)?;
+    let outcome = Outcome::of(command.args(["fail", "waiting"]))?;
+    outcome.says("within the bound")?;
+    outcome.says("UR_RESULT_ERROR_DEVICE_LOST")
 }
 
 /// It cannot build another variant of a kernel, so it must have come with all that a launch needs.

@@ -11,7 +11,7 @@ INLINE void $0() {
 }
 
 //: abort_kernel
-// A trap would end the process. The other wavefronts go on, until they print or give way.
+// A trap would end the process. The other wavefronts go on, until they look for a failure.
 GLOBAL u32 *failure_flag;
 INLINE void $0() {
   if (!failure_flag) __builtin_trap();

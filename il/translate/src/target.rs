@@ -37,6 +37,8 @@ pub struct Description {
     pub schedules_lanes_apart: bool,
     /// Whether most atomic updates of the hardware's work only in the device's own memory.
     pub atomics_need_own_memory: bool,
+    /// Whether a work-item that fails ends its whole kernel, and not just its wavefront.
+    pub traps_on_failure: bool,
     /// Whether `printf` takes `%F`, and a precision as an argument.
     pub has_full_printf: bool,
     /// The bytes of stack that a work-item has for recursion.
@@ -53,6 +55,7 @@ const HOST: Description = Description {
     aims_at_occupancy: false,
     schedules_lanes_apart: false,
     atomics_need_own_memory: false,
+    traps_on_failure: true,
     has_full_printf: true,
     recursion_stack: MAX_HOST_RECURSION,
     compiler_options: abi::COMPILER_FLAGS,
@@ -68,6 +71,7 @@ const NVIDIA: Description = Description {
     aims_at_occupancy: true,
     schedules_lanes_apart: true,
     atomics_need_own_memory: false,
+    traps_on_failure: true,
     has_full_printf: false,
     recursion_stack: MAX_GROUP_RECURSION,
     compiler_options: &["--std=c++17", "--fmad=false", "-w"],
@@ -78,6 +82,7 @@ const AMD_WAVE32: Description = Description {
     aims_at_occupancy: false,
     schedules_lanes_apart: false,
     atomics_need_own_memory: true,
+    traps_on_failure: false,
     has_full_printf: true,
     // The source asks for the hardware's float atomics only where they are safe.
     compiler_options: &["-std=c++17", "-O3", "-ffp-contract=off", "-munsafe-fp-atomics", "-w"],

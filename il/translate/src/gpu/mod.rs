@@ -3,12 +3,13 @@
 //! A work-item is a thread, so a kernel keeps its shape. `bind` ties it to the launch, `local` lays
 //! out its local memory, `in_place` spares it a copy of its arguments, `groups` tells each collective
 //! who takes part, `narrow` finds 64-bit numbers that need only 32, `access` makes memory accesses
-//! aligned and wide, `own_memory` keeps atomics right on the host's memory, and `print` keeps
-//! `printf` within CUDA's bounds.
+//! aligned and wide, `own_memory` keeps atomics right on the host's memory, `failure` ends
+//! loops that wait for a failed work-item, and `print` keeps `printf` within CUDA's bounds.
 
 mod abi;
 mod access;
 mod bind;
+mod failure;
 mod groups;
 mod in_place;
 mod local;
@@ -134,6 +135,9 @@ fn work_item(
     pass!(program, in_step::keep(&mut function, width, &local));
     if width < target.default_sub_group_width && !target.schedules_lanes_apart {
         pass!(program, turns::in_one_wavefront(&mut function, width, &local));
+    }
+    if !target.traps_on_failure && failure::is_possible(program, &function) {
+        pass!(program, failure::end_waits(&mut function, width));
     }
     let exchange = pass!(program, groups::lower(&mut function, width));
     if variant == Variant::Wide {

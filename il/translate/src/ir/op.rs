@@ -59,6 +59,8 @@ pub enum Op {
     Abort,
     /// Prints why the kernel cannot go on, and makes its launch fail.
     Fail(Box<str>),
+    /// HIP only. Ends the work-item's wavefront if a kernel of the module has failed.
+    EndIfFailed,
 
     /// Host only. `(function, Ptr, Ptr)`: calls the C function at an address, which gives nothing.
     CallHost,

@@ -150,7 +150,7 @@ fn fits(op: &Op, args: &[Type], results: &[Type]) -> bool {
         (Op::Offset, [Ptr, I64], [Ptr]) | (Op::IsIn(_), [Ptr], [Bool]) => true,
         (Op::Load(_), [Ptr], [_]) | (Op::Store(_), [Ptr, _], []) => true,
         (Op::Copy(_), [Ptr, Ptr, I64], []) | (Op::Fill, [Ptr, I8, I64], []) => true,
-        (Op::Fence(..) | Op::Together | Op::Abort | Op::Fail(_), [], []) => true,
+        (Op::Fence(..) | Op::Together | Op::Abort | Op::Fail(_) | Op::EndIfFailed, [], []) => true,
         (Op::Barrier(_), [] | [I32], []) | (Op::Reconverge, [] | [I32, Bool, I64], []) => true,
         (Op::Query(Query::LocalMemory) | Op::Array(_), [], [Ptr]) => true,
         (Op::Agreed, [Bool], [Bool]) => true,

@@ -46,6 +46,7 @@ impl Writer<'_> {
             Op::Fail(reason) => {
                 self.prelude.call("fail_kernel", &literal(format!("unirt: {reason}\n").as_bytes()))
             }
+            Op::EndIfFailed => self.prelude.call("end_if_failed", ""),
             Op::Abort => self.prelude.call("abort_kernel", ""),
 
             // A target that leaves these in defines them.
