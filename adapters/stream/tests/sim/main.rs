@@ -6,7 +6,11 @@ mod binaries;
 mod graphs;
 mod hip;
 
-use std::{ffi::c_void, sync::mpsc, time::Duration};
+use std::{
+    ffi::c_void,
+    sync::{Mutex, mpsc},
+    time::Duration,
+};
 
 use unirt_runtime::{
     Result,
@@ -30,6 +34,7 @@ on_both! {
     a_call_leaves_the_current_device_as_it_was,
     an_exposed_event_is_never_recorded_again,
     a_host_task_may_wait_for_a_callback,
+    a_native_launch_behind_a_host_task_keeps_its_arguments,
     a_stream_waits_for_the_signal_of_another_holder,
 }
 
@@ -171,6 +176,29 @@ fn a_host_task_may_wait_for_a_callback<D: Vendor>(bench: &Bench<D>) -> Result {
     bench.submit(&queue, command, &[])?.wait()?;
     assert!(was_told);
     Ok(())
+}
+
+fn a_native_launch_behind_a_host_task_keeps_its_arguments<D: Vendor>(bench: &Bench<D>) -> Result {
+    unsafe extern "C" fn wait(gate: *mut c_void) {
+        // SAFETY: it is the lock from below, which outlives the command.
+        drop(unsafe { &*gate.cast::<Mutex<()>>() }.lock());
+    }
+    let (queue, kernel) = (bench.queue(0, IN_ORDER)?, bench.kernel(REPORT, c"report")?);
+    let (out, gate) = (bench.allocate(UsmType::HOST, 32)?, Mutex::new(()));
+    let closed = gate.lock();
+    let task = HostTask::new(wait, (&raw const gate).cast_mut().cast());
+    bench.submit(&queue, Command::HostTask(task), &[])?;
+    for (half, cooperative) in [false, true].into_iter().enumerate() {
+        let range = &Range { offset: [5, half, 0], cooperative, ..ONE_ITEM };
+        let out = Argument::Pointer(out.as_ptr().wrapping_add(16 * half));
+        let arguments = &[out, Argument::Value(&[7, 0, 0, 0]), Argument::Local(4)];
+        bench.submit(&queue, Command::Launch { kernel: &kernel, range, arguments }, &[])?;
+    }
+    drop(closed);
+    Queue::<D>::finish(&queue)?;
+    // SAFETY: the kernels have written that much.
+    assert_eq!(unsafe { out.cast::<[u32; 8]>().read() }, [7, 0, 5, 0, 7, 0, 5, 1]);
+    bench.free(out)
 }
 
 fn a_stream_waits_for_the_signal_of_another_holder<D: Vendor>(bench: &Bench<D>) -> Result {
