@@ -21,4 +21,4 @@ mod program;
 
 pub use compile::{Optimization, compile};
 pub use program::{Argument, Bytes, Launch, Program};
-pub use target::{Target, on_rocm, run_test};
+pub use target::{Target, on_each_rocm, on_rocm, run_test};

@@ -7,6 +7,7 @@ use std::{
     env,
     ffi::CStr,
     mem,
+    path::Path,
     process::Command,
     ptr::{null, null_mut},
     sync::{LazyLock, OnceLock},
@@ -14,7 +15,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use libloading::Library;
-use unirt_kits::{Kit, Rig, cache_folder};
+use unirt_kits::{Kit, Rig, cache_folder, use_rocm_7};
 use ur_api::*;
 
 /// Set in the process that [`on_rocm`] starts.
@@ -93,9 +94,24 @@ pub fn on_rocm(name: &str, test: impl FnOnce() -> Result<()>) -> Result<()> {
     if is_on_rocm() {
         return test();
     }
+    run_test(name, &mut this_program_on_rocm()?)
+}
+
+/// Like [`on_rocm`], and then once more with ROCm 7's compiler.
+pub fn on_each_rocm(name: &str, test: impl FnOnce() -> Result<()>) -> Result<()> {
+    on_rocm(name, test)?;
+    if is_on_rocm() {
+        return Ok(());
+    }
+    let mut command = this_program_on_rocm()?;
+    use_rocm_7(&mut command)?;
+    run_test(name, &mut command).context("with ROCm 7's compiler")
+}
+
+fn this_program_on_rocm() -> Result<Command> {
     let mut command = Command::new(env::current_exe()?);
     Rig::HipRocm.apply(command.env(ON_ROCM, "1"))?;
-    run_test(name, &mut command)
+    Ok(command)
 }
 
 /// Has `command`, which starts this program, run one test.
@@ -132,7 +148,7 @@ fn prepare_environment() -> Result<()> {
     }
     let loader = Kit::Basics.install()?.join("lib/libOpenCL.so.1");
     let driver = match is_on_rocm() {
-        true => Kit::Hip.install()?.join("lib/libamdhip64.so.6"),
+        true => Path::new(&env::var("ROCM_PATH")?).join("lib/libamdhip64.so.6"),
         false => Kit::Pocl.install()?.join("lib/libpocl.so.2"),
     };
     // The driver goes first, since it needs its own C++ library, which is newer than the machine's.

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use cases::{Case, cases};
 use number::Number::{self, *};
 use unirt_differential::{
-    Argument, Bytes, Launch, Optimization, Target, compile, on_rocm, run_test,
+    Argument, Bytes, Launch, Optimization, Target, compile, on_each_rocm, on_rocm, run_test,
 };
 
 /// The size of a work-group. It is odd, so that both a vectorised loop and its remainder run.
@@ -170,7 +170,7 @@ fn functions_of_halves_and_longs_agree_on_rocm() -> Result<()> {
 #[test]
 #[ignore = "slow"]
 fn floating_point_functions_agree_in_amds_machine_code() -> Result<()> {
-    on_rocm("floating_point_functions_agree_in_amds_machine_code", || {
+    on_each_rocm("floating_point_functions_agree_in_amds_machine_code", || {
         FLOATS.into_iter().try_for_each(|ty| compare(ty, 4000, &Target::ROCM))
     })
 }
@@ -178,7 +178,7 @@ fn floating_point_functions_agree_in_amds_machine_code() -> Result<()> {
 #[test]
 #[ignore = "slow"]
 fn functions_of_integers_agree_in_amds_machine_code() -> Result<()> {
-    on_rocm("functions_of_integers_agree_in_amds_machine_code", || {
+    on_each_rocm("functions_of_integers_agree_in_amds_machine_code", || {
         integers().try_for_each(|ty| compare(ty, 4000, &Target::ROCM))
     })
 }
