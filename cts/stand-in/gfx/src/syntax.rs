@@ -113,6 +113,8 @@ pub struct Decorated<'a> {
     pub is_negated: bool,
     pub is_absolute: bool,
     pub is_sign_extended: bool,
+    /// Newer disassemblers name the halves of a VGPR `v1.l` and `v1.h`.
+    pub is_high_half: bool,
 }
 
 impl<'a> Decorated<'a> {
@@ -125,7 +127,8 @@ impl<'a> Decorated<'a> {
         let is_negated = !is_number && (strip("-", "") || strip("neg(", ")"));
         let is_absolute = strip("|", "|");
         let is_sign_extended = strip("sext(", ")");
-        Self { operand, is_negated, is_absolute, is_sign_extended }
+        let is_high_half = !strip("", ".l") && strip("", ".h");
+        Self { operand, is_negated, is_absolute, is_sign_extended, is_high_half }
     }
 }
 

@@ -137,7 +137,8 @@ impl Alu {
 }
 
 fn destination(it: &mut Instruction, kind: Kind, selection: Selection) -> Option<Destination> {
-    let vgpr = it.vgpr()?;
+    let text = Decorated::parse(it.operand()?);
+    let Place::Vector(vgpr) = place(text.operand, kind)? else { return None };
     let whole =
         Destination { vgpr, is_wide: kind.is_wide(), field: Field::WORD, keeps_rest: false };
     Some(if let Some(selector) = it.setting("dst_sel") {
@@ -146,7 +147,7 @@ fn destination(it: &mut Instruction, kind: Kind, selection: Selection) -> Option
         field.bits = field.bits.min(kind.bits());
         Destination { field, keeps_rest: unused == "UNUSED_PRESERVE", ..whole }
     } else if kind.bits() == 16 {
-        let field = Field::half(selection.is_high_result);
+        let field = Field::half(selection.is_high_result || text.is_high_half);
         Destination { field, keeps_rest: selection.keeps_other_half, ..whole }
     } else {
         Destination { vgpr: vgpr + usize::from(selection.is_high_result), ..whole }
@@ -162,7 +163,7 @@ fn source(it: &mut Instruction, number: usize, kind: Kind, selection: Selection)
     let mut field = Field::WORD;
     if let Some(selector) = ["src0_sel", "src1_sel"].get(number).and_then(|name| it.setting(name)) {
         field = Field::parse(selector, text.is_sign_extended)?;
-    } else if is_in(selection.high_sources) && kind.bits() == 16 {
+    } else if text.is_high_half || (is_in(selection.high_sources) && kind.bits() == 16) {
         field = Field::half(true);
     } else if is_in(selection.high_sources) {
         place = match place {

@@ -78,6 +78,7 @@ pub fn kernel(name: &str) -> Option<Kernel> {
         "perm_b32" => each(permute_bytes),
 
         "mov_b16" => each(|a: u16| a),
+        "cndmask_b16" => each(|a: u16, b: u16, is_b: bool| if is_b { b } else { a }),
         "not_b16" => each(|a: u16| !a),
         "and_b16" => each(|a: u16, b: u16| a & b),
         "or_b16" => each(|a: u16, b: u16| a | b),
