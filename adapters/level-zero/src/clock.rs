@@ -77,9 +77,10 @@ impl Clock {
         if has_begun { Ok(()) } else { self.read().map(drop) }
     }
 
-    /// The device's time and the host's.
+    /// The device's time, and the host's just after it. libsycl works out each submission's time
+    /// from one such pair, and an earlier host time could put a submission after its start.
     pub fn timestamps(&self) -> Result<(u64, u64)> {
-        self.read().map(|now| (self.nanoseconds(now.ticks), now.before.midpoint(now.after)))
+        self.read().map(|now| (self.nanoseconds(now.ticks), now.after))
     }
 
     /// When a finished command was submitted, started and ended. `submitted` is the host's time.
