@@ -15,8 +15,17 @@ pub fn tests() -> Vec<Trial> {
     let mut tests = Vec::from(tests! { "compile", ():
         another_adapters_binary_is_refused,
         another_architectures_binary_is_refused,
-        a_binary_of_version_1_runs,
     });
+    for (rig, format) in [
+        (Rig::NativeCpu, "cpu"),
+        (Rig::VulkanLavapipe, "vulkan"),
+        (Rig::LevelZeroSim, "ze-objects"),
+        (Rig::HipRocm, "hip"),
+    ] {
+        tests.extend(
+            tests! { format!("compile::{rig}"), (rig, format): a_binary_of_version_1_runs },
+        );
+    }
     for (rig, target) in
         [(Rig::NativeCpu, "host"), (Rig::HipRocm, "gfx942"), (Rig::CudaSim, "sm_90")]
     {
@@ -42,9 +51,9 @@ fn the_binary_runs(rig: Rig, target: &str, scratch: &Path) -> Result<()> {
     Outcome::of(&mut example)?.passes("saxpy")
 }
 
-fn a_binary_of_version_1_runs(scratch: &Path) -> Result<()> {
+fn a_binary_of_version_1_runs(rig: Rig, format: &str, scratch: &Path) -> Result<()> {
     let mut example = dist::c_program("e2e/compile/from_binary.c", scratch)?;
-    Rig::NativeCpu.apply(example.arg(checkout("e2e/compile/saxpy-cpu-1.bin")))?;
+    rig.apply(example.arg(checkout(&format!("e2e/compile/saxpy-{format}-1.bin"))))?;
     Outcome::of(&mut example)?.passes("saxpy")
 }
 
