@@ -57,11 +57,28 @@ pub fn level(rig: Rig, linkage: Linkage) -> Level {
     }
 }
 
-/// The GPUs of `level-zero-intel` in a step.
-fn intel_gpus(linkage: Linkage) -> IntelGpus {
-    match linkage {
-        Linkage::Shared => IntelGpus::B580,
-        Linkage::Static => IntelGpus::Max1550,
+/// One run of the suite within a step. Each has reports of its own.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    /// The tests of threads, where they cannot be in the cold run.
+    Threads,
+    /// The suite, with an empty cache. The static step has no cache.
+    Cold,
+    /// The tests of several devices again, on devices that are no peers.
+    NoPeers,
+    /// The suite again, from the cache, and with libsycl's name among its libraries.
+    Warm,
+}
+
+impl Part {
+    /// How the names of its reports end.
+    fn suffix(self) -> &'static str {
+        match self {
+            Self::Threads => "-threads",
+            Self::Cold => "",
+            Self::NoPeers => "-no-peers",
+            Self::Warm => "-warm",
+        }
     }
 }
 
@@ -69,110 +86,149 @@ fn intel_gpus(linkage: Linkage) -> IntelGpus {
 ///
 /// A simulated driver must also report no leak and no forbidden use, and so must Level Zero's
 /// validation layer. With shared adapters the devices can be peers and have every extension, and
-/// with static ones neither. Vulkan's validation layer must say nothing. The warm run, which only
-/// shared adapters get, has libsycl's name among its libraries.
+/// with static ones neither. Vulkan's validation layer must say nothing.
 pub fn test(rig: Rig, linkage: Linkage, level: Level) -> Result<()> {
-    static DIST: OnceLock<PathBuf> = OnceLock::new();
-    static STATIC: OnceLock<PathBuf> = OnceLock::new();
-    let reports = workspace::target_folder()?.join("cts");
-    fs::create_dir_all(&reports)?;
-    // Each run of the suite has reports of its own.
-    let file = |part, ending| reports.join(format!("{rig}-{}{part}.{ending}", linkage.name()));
-    let command = |part| {
+    let step = Step { rig, linkage, level, reports: workspace::target_folder()?.join("cts") };
+    fs::create_dir_all(&step.reports)?;
+    if step.cache().exists() {
+        fs::remove_dir_all(step.cache())?;
+    }
+    let parts = [Part::Threads, Part::Cold, Part::NoPeers, Part::Warm];
+    for part in parts.into_iter().filter(|&part| step.has(part)) {
+        let mut suite = step.suite(part)?;
+        step.select(part, &mut suite)?;
+        run(&mut suite)?;
+        step.check(part)?;
+    }
+    Ok(())
+}
+
+struct Step {
+    rig: Rig,
+    linkage: Linkage,
+    level: Level,
+    reports: PathBuf,
+}
+
+impl Step {
+    fn is_shared(&self) -> bool {
+        matches!(self.linkage, Linkage::Shared)
+    }
+
+    fn is_standard_on(&self, rigs: &[Rig]) -> bool {
+        self.level == Level::Standard && rigs.contains(&self.rig)
+    }
+
+    fn has(&self, part: Part) -> bool {
+        match part {
+            Part::Threads => self.rig == Rig::LevelZeroSim,
+            Part::Cold => true,
+            // Other rigs have such devices in their static step.
+            Part::NoPeers => self.is_shared() && self.is_standard_on(&[Rig::HipRocm]),
+            // `hip-rocm` has this adapter's warm run.
+            Part::Warm => self.is_shared() && !self.is_standard_on(&[Rig::HipSim]),
+        }
+    }
+
+    fn cache(&self) -> PathBuf {
+        self.reports.join("cache")
+    }
+
+    fn file(&self, part: Part, ending: &str) -> PathBuf {
+        let (rig, linkage) = (self.rig, self.linkage.name());
+        self.reports.join(format!("{rig}-{linkage}{}.{ending}", part.suffix()))
+    }
+
+    /// The whole suite, on all the rig's devices.
+    fn suite(&self, part: Part) -> Result<Command> {
+        static DIST: OnceLock<PathBuf> = OnceLock::new();
+        static STATIC: OnceLock<PathBuf> = OnceLock::new();
         let mut suite = Command::new(once(&DIST, dist::build_in_target)?.join("bin/unirt-cts"));
-        suite.args(["--adapter", rig.adapter(), "--jobs", "2"]);
-        if let Linkage::Static = linkage {
-            suite.arg("--loader").arg(once(&STATIC, || build_static_loader(level))?);
+        suite.args(["--adapter", self.rig.adapter(), "--jobs", "2"]);
+        suite.args((self.level == Level::Nightly).then_some("--level=nightly"));
+        suite.arg("--junit").arg(self.file(part, "xml"));
+        suite.arg("--json").arg(self.file(part, "json"));
+        if !self.is_shared() {
+            suite.arg("--loader").arg(once(&STATIC, || build_static_loader(self.level))?);
         }
         // Either would put other adapters in the place of those under test.
         suite.env_remove("UR_ADAPTERS_FORCE_LOAD").env_remove("UR_ADAPTERS_SEARCH_PATH");
-        rig.apply(&mut suite)?;
-        suite.args((level == Level::Nightly).then_some("--level=nightly"));
-        suite.arg("--junit").arg(file(part, "xml")).arg("--json").arg(file(part, "json"));
-        let options = if let Linkage::Shared = linkage { "on" } else { "off" };
+        self.rig.apply(&mut suite)?;
+        let options = if self.is_shared() { "on" } else { "off" };
         suite.envs(OPTIONAL_FEATURES.map(|variable| (variable, options)));
-        if rig.is_simulated() {
-            SimReport::request(&mut suite, &file(part, "driver.txt"))?;
+        if self.rig.is_simulated() {
+            SimReport::request(&mut suite, &self.file(part, "driver.txt"))?;
         }
-        if let (Rig::LevelZeroSim, Linkage::Static) = (rig, linkage) {
+        if self.rig == Rig::LevelZeroSim && !self.is_shared() {
             // The shared step has this adapter alone. Here every worker starts another beside it.
             suite.env("UNIRT_ADAPTERS", "level-zero,native-cpu");
         }
-        if rig == Rig::LevelZeroIntel {
-            intel_gpus(linkage).choose(&mut suite).arg("--allow-unchecked");
+        if self.rig == Rig::LevelZeroIntel {
+            let gpus = if self.is_shared() { IntelGpus::B580 } else { IntelGpus::Max1550 };
+            gpus.choose(&mut suite).arg("--allow-unchecked");
             // What the suite's kernel would print.
             suite.env("UNIRT_XE_PRINTF", "a kernel prints");
         }
-        anyhow::Ok(suite)
-    };
-    let check = |part| {
-        match rig {
-            Rig::LevelZeroSim => drop(without_balance(&printed(&file(part, "json"), UNBALANCED)?)?),
-            Rig::LevelZeroIntel => check_engines(&printed(&file(part, "json"), &[])?)?,
-            Rig::VulkanLavapipe => check_vulkan_layer(&printed(&file(part, "json"), &[])?)?,
+        Ok(suite)
+    }
+
+    /// Narrows the suite to a part's tests and devices.
+    fn select(&self, part: Part, suite: &mut Command) -> Result<()> {
+        // Level Zero's devices are alike, and every wave on those of `hip-rocm` is interpreted.
+        let takes_one = [Rig::HipRocm, Rig::LevelZeroSim, Rig::LevelZeroIntel];
+        let has_one_device = match part {
+            Part::Threads | Part::Cold => self.is_standard_on(&takes_one),
+            Part::NoPeers => false,
+            Part::Warm => self.level == Level::Standard,
+        };
+        suite.args(has_one_device.then(|| format!("--device={}:0", self.rig.adapter())));
+        if self.is_shared() && part != Part::Threads {
+            suite.arg("--cache").arg(self.cache());
+        }
+        match part {
+            Part::Threads => _ = suite.args(["--tag", "threads"]).env_remove(LIFETIME_CHECK),
+            Part::Cold => _ = suite.args(self.has(Part::Threads).then_some("--skip-tag=threads")),
+            Part::NoPeers => _ = suite.args(["--tag", "multi-device"]).env("UNIRT_SIM_PEER", "off"),
+            Part::Warm => {
+                suite.env_remove(LIFETIME_CHECK);
+                // With nothing stored, only what libsycl changes could come out differently.
+                if self.is_standard_on(&[Rig::HipRocm, Rig::LevelZeroIntel])
+                    || !self.cache().exists()
+                {
+                    suite.args([
+                        "libsycl::",
+                        "launch_errors::",
+                        "command_buffer::",
+                        "usm_transfer::",
+                    ]);
+                }
+                if self.has_libsycl(part) {
+                    preload_libsycl(suite, &self.reports)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The loader keeps Vulkan from libsycl.
+    fn has_libsycl(&self, part: Part) -> bool {
+        part == Part::Warm && self.rig.takes_kernels()
+    }
+
+    /// Fails if the driver or a layer has objected to a run that passed.
+    fn check(&self, part: Part) -> Result<()> {
+        let report = self.file(part, "json");
+        match self.rig {
+            Rig::LevelZeroSim => drop(without_balance(&printed(&report, UNBALANCED)?)?),
+            Rig::LevelZeroIntel => check_engines(&printed(&report, &[])?)?,
+            Rig::VulkanLavapipe => check_vulkan_layer(&printed(&report, &[])?)?,
             _ => {}
         }
-        if rig.is_simulated() {
-            SimReport::read(&file(part, "driver.txt"))?.check()
-        } else {
-            Ok(())
+        if self.rig.is_simulated() {
+            SimReport::read(&self.file(part, "driver.txt"))?.check()?;
         }
-    };
-    let run_part = |part, configure: &dyn Fn(&mut Command) -> Result<()>| {
-        let mut suite = command(part)?;
-        configure(&mut suite).and_then(|()| run(&mut suite)).and_then(|()| check(part))
-    };
-
-    // With shared adapters the suite runs cold and then warm. The static step has no cache.
-    let cache = matches!(linkage, Linkage::Shared).then(|| reports.join("cache"));
-    if let Some(cache) = cache.as_ref().filter(|cache| cache.exists()) {
-        fs::remove_dir_all(cache)?;
+        if self.has_libsycl(part) { check_libsycl_was_seen(&report) } else { Ok(()) }
     }
-    let is_standard = level == Level::Standard;
-    let first_device = format!("--device={}:0", rig.adapter());
-    // Level Zero's devices are alike, and every wave on those of `hip-rocm` is interpreted.
-    let has_one_device = is_standard && (rig == Rig::HipRocm || rig.adapter() == "level-zero");
-    let has_threads_apart = rig == Rig::LevelZeroSim;
-    if has_threads_apart {
-        run_part("-threads", &|suite| {
-            suite.args(has_one_device.then_some(&first_device));
-            suite.args(["--tag", "threads"]).env_remove(LIFETIME_CHECK);
-            Ok(())
-        })?;
-    }
-    run_part("", &|suite| {
-        suite.args(has_one_device.then_some(&first_device));
-        suite.args(has_threads_apart.then_some("--skip-tag=threads"));
-        suite.args(cache.iter().flat_map(|cache| ["--cache".as_ref(), cache.as_os_str()]));
-        Ok(())
-    })?;
-    let Some(cache) = cache else { return Ok(()) };
-    if rig == Rig::HipRocm && is_standard {
-        run_part("-no-peers", &|suite| {
-            suite
-                .args(["--tag", "multi-device", "--cache"])
-                .arg(&cache)
-                .env("UNIRT_SIM_PEER", "off");
-            Ok(())
-        })?;
-    }
-    if rig == Rig::HipSim && is_standard {
-        // `hip-rocm` has this adapter's warm run.
-        return Ok(());
-    }
-    // The loader keeps Vulkan from libsycl.
-    let has_libsycl = rig.takes_kernels();
-    run_part("-warm", &|suite| {
-        suite.arg("--cache").arg(&cache).env_remove(LIFETIME_CHECK);
-        suite.args(is_standard.then_some(&first_device));
-        let is_brief = is_standard && matches!(rig, Rig::HipRocm | Rig::LevelZeroIntel);
-        if is_brief || !cache.exists() {
-            // Just what libsycl changes. With nothing stored, no more could come out differently.
-            suite.args(["libsycl::", "launch_errors::", "command_buffer::", "usm_transfer::"]);
-        }
-        if has_libsycl { preload_libsycl(suite, &reports) } else { Ok(()) }
-    })?;
-    if has_libsycl { check_libsycl_was_seen(&file("-warm", "json")) } else { Ok(()) }
 }
 
 /// A preload that fails stops no program. But only with libsycl does unirt deny the 2D fill.
