@@ -85,7 +85,8 @@ fn nvrtc_makes_a_cubin_for_a_gpu_that_it_knows_and_ptx_for_a_newer_one() {
         let made = output(&fixture, compile(&fixture, &["basic"], target).arg("--emit=image"));
         assert_eq!(String::from_utf8(made).unwrap(), image);
     }
-    assert_fails(&mut compile(&fixture, &["basic"], "sm_70"), 125, "sm_70 is too old");
+    assert_fails(&mut compile(&fixture, &["basic"], "sm_75"), 125, "sm_75 is too old");
+    assert_fails(&mut compile(&fixture, &["basic"], "sm_70"), 125, "need CUDA 12's NVRTC");
 }
 
 #[test]
