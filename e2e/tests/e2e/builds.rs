@@ -28,11 +28,12 @@ pub fn tests() -> Vec<Trial> {
         });
     }
     for rig in [Rig::CudaSim, Rig::HipSim] {
-        tests.extend(tests! { format!("builds::{rig}"), (rig):
-            a_small_program_is_loaded_whole,
-            all_kernels_are_loaded_before_one_that_may_wait_can_run,
-        });
+        tests.extend(tests! { format!("builds::{rig}"), (rig): a_small_program_is_loaded_whole });
     }
+    // Only CUDA's driver waits for running kernels as it loads a module.
+    tests.extend(tests! { "builds::cuda-sim", (Rig::CudaSim):
+        all_kernels_are_loaded_before_one_that_may_wait_can_run,
+    });
     tests
 }
 

@@ -43,6 +43,10 @@ const OF_THE_DRIVER: &[&str] = &[
     "ERROR_INVALID_KERNEL_ARGUMENT_SIZE",
 ];
 
+/// Intel's driver refuses a second mapping so, which the specification allows. The simulated driver
+/// reports by itself any other mapping that it calls invalid.
+const SECOND_MAPPING: (&str, &str) = ("zeVirtualMemMap", "ZE_RESULT_ERROR_INVALID_ARGUMENT");
+
 const BALANCE: &str = "Check balance of create/destroy calls";
 
 /// Has `command` find the loader, with every check on and no driver but `driver`.
@@ -91,7 +95,8 @@ pub(crate) fn refusals(report: &Path, was_failed: impl Fn(&str) -> bool) -> Resu
             && !OF_THE_DRIVER.contains(&result.trim_start_matches("ZE_RESULT_"))
         {
             let function = call.split('(').next().unwrap_or(call);
-            if result != "ZE_RESULT_ERROR_UNKNOWN" || !was_failed(function) {
+            let was_injected = result == "ZE_RESULT_ERROR_UNKNOWN" && was_failed(function);
+            if !was_injected && (function, result) != SECOND_MAPPING {
                 refusals.push(format!("refused {function}: {result}"));
             }
         }
