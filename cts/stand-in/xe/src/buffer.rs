@@ -1,6 +1,6 @@
 //! Buffer objects. Each is a nameless file, so that the host can map it and pass it to another process.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_int, c_void};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd};
@@ -15,7 +15,9 @@ pub const PAGE_SIZE: u64 = 4096;
 
 /// Pages of system memory or of a tile's.
 pub struct Buffer {
-    pub file: File,
+    /// Only for exporting it. Linux's driver needs no descriptor for a buffer, so when those run
+    /// short, new buffers go without.
+    pub file: Option<File>,
     pub inode: u64,
     pub size: u64,
     /// Where the engines reach it in this process.
@@ -57,7 +59,32 @@ impl Buffer {
         if view == libc::MAP_FAILED {
             return Err(io::Error::last_os_error().into());
         }
+        let is_spare = file.as_raw_fd() as u64 <= descriptor_limit().rlim_cur / 2;
+        let file = is_spare.then_some(file);
         Ok(Self { file, inode: metadata.ino(), size, view: view as u64, _charge: charge })
+    }
+
+    /// Shows `size` of its bytes, from `offset` on, at `place`.
+    ///
+    /// # Safety
+    /// Whatever is mapped at `place` may be replaced.
+    pub unsafe fn show(
+        &self,
+        offset: u64,
+        size: usize,
+        place: *mut c_void,
+        access: c_int,
+    ) -> Result {
+        if offset.saturating_add(size as u64) > self.size {
+            return Err(INVALID);
+        }
+        let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED;
+        // SAFETY: the caller's promise. With an old size of 0, the view stays where it is.
+        let is_shown = unsafe {
+            libc::mremap((self.view + offset) as _, 0, size, flags, place) == place
+                && libc::mprotect(place, size, access) == 0
+        };
+        if is_shown { Ok(()) } else { Err(io::Error::last_os_error().into()) }
     }
 }
 
@@ -92,14 +119,18 @@ pub fn nameless_file(name: &CStr) -> io::Result<File> {
     }
 }
 
-/// Each buffer holds a descriptor, and a program may have thousands of them.
-pub fn raise_descriptor_limit() {
+fn descriptor_limit() -> libc::rlimit {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: `limit` can be written and read.
+    // SAFETY: `limit` can be written.
+    unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) };
+    limit
+}
+
+/// A buffer that can be exported holds a descriptor, and a program may have thousands of them.
+pub fn raise_descriptor_limit() {
+    let most = descriptor_limit().rlim_max;
+    // SAFETY: the limit can be read.
     unsafe {
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_max;
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-        }
-    }
+        libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur: most, rlim_max: most })
+    };
 }

@@ -128,7 +128,8 @@ impl Client {
     }
 
     fn export(&self, request: &mut uapi::PrimeHandle) -> Result {
-        request.fd = self.buffer(request.handle)?.file.try_clone()?.into_raw_fd();
+        let buffer = self.buffer(request.handle)?;
+        request.fd = buffer.file.as_ref().ok_or(Errno(libc::EMFILE))?.try_clone()?.into_raw_fd();
         Ok(())
     }
 

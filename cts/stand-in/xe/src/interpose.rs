@@ -4,7 +4,7 @@
 
 use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::mem::{self, MaybeUninit};
-use std::os::fd::{AsRawFd, IntoRawFd};
+use std::os::fd::IntoRawFd;
 use std::os::unix::fs::MetadataExt;
 use std::ptr::null_mut;
 use std::sync::{Arc, Mutex};
@@ -129,16 +129,24 @@ macro_rules! export_mmap {
             descriptor: c_int,
             offset: i64,
         ) -> *mut c_void {
-            let map = |descriptor: c_int, offset: i64| {
+            let map = |flags: c_int, descriptor: c_int, offset: i64| {
                 let [access, flags, descriptor] = [access, flags, descriptor].map(c_long::from);
                 // SAFETY: the caller answers for what is at the address.
                 unsafe {
                     libc::syscall(libc::SYS_mmap, address, size, access, flags, descriptor, offset)
                 }
             };
-            let Some(client) = client_of(descriptor) else { return map(descriptor, offset) as _ };
-            let found = client.buffer_at(offset);
-            returned(found.map(|(buffer, offset)| map(buffer.file.as_raw_fd(), offset))) as _
+            let Some(client) = client_of(descriptor) else {
+                return map(flags, descriptor, offset) as _;
+            };
+            returned(client.buffer_at(offset).and_then(|(buffer, offset)| {
+                let place = map(flags | libc::MAP_ANONYMOUS, -1, 0);
+                if place != -1 {
+                    // SAFETY: the place has just been mapped for this.
+                    unsafe { buffer.show(offset as u64, size, place as _, access) }?;
+                }
+                Ok(place)
+            })) as _
         }
     )+};
 }
