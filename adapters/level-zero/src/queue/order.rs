@@ -188,7 +188,7 @@ impl Order {
     fn gather(&mut self) -> Result {
         let exposed = self.exposed.unwrap_or(0);
         let recorded = self.record_events(|index| index != exposed)?;
-        if !recorded.is_empty() {
+        if !recorded.is_empty() || self.native_stream().may_be_overtaken() {
             self.native_stream().add(&Vec::from_iter(&recorded), Wanted::Nothing, Ends::barrier)?;
         }
         self.last = exposed;

@@ -5,6 +5,8 @@ mod wait;
 
 use std::collections::VecDeque;
 
+use unirt_runtime::support::ending::twice;
+
 use self::target::Target;
 pub use self::target::{NativeKind, new_regular_list};
 use crate::{
@@ -170,6 +172,11 @@ impl Stream {
         self.progress.has_completed(self.submitted.load(Relaxed))
     }
 
+    /// Whether a command that the application appends now could run before one of ours.
+    pub fn may_be_overtaken(&self) -> bool {
+        self.is_chained && !self.is_known_idle()
+    }
+
     /// Whether this is the event of its last command.
     #[inline]
     pub fn ends_with(&self, signal: &Signal) -> bool {
@@ -232,7 +239,12 @@ impl Stream {
                 signal: signal.as_ref().map_or(ptr::null_mut(), Signal::get),
                 count: handles.len() as u32,
                 wait: if handles.is_empty() { ptr::null_mut() } else { handles.as_mut_ptr() },
-            })
+            })?;
+            if self.is_chained && state.is_exposed {
+                // The application's next command must follow this one, which cannot be taken back.
+                let _ = twice(|| Ends::bare(list).barrier());
+            }
+            Ok(())
         })?;
 
         if self.is_chained && self.tail(state).is_some() {
