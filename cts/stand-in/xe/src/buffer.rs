@@ -6,18 +6,19 @@ use std::io;
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::fs::MetadataExt;
 use std::ptr::null_mut;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use crate::model::Card;
-use crate::{Errno, INVALID, Result};
+use crate::{Errno, INVALID, Result, lock};
 
 pub const PAGE_SIZE: u64 = 4096;
 
 /// Pages of system memory or of a tile's.
 pub struct Buffer {
     /// Only for exporting it. Linux's driver needs no descriptor for a buffer, so when those run
-    /// short, new buffers go without.
-    pub file: Option<File>,
+    /// short, the older buffers give theirs up.
+    pub file: Mutex<Option<File>>,
     pub inode: u64,
     pub size: u64,
     /// Where the engines reach it in this process.
@@ -59,9 +60,14 @@ impl Buffer {
         if view == libc::MAP_FAILED {
             return Err(io::Error::last_os_error().into());
         }
-        let is_spare = file.as_raw_fd() as u64 <= descriptor_limit().rlim_cur / 2;
-        let file = is_spare.then_some(file);
+        let file = Mutex::new(Some(file));
         Ok(Self { file, inode: metadata.ino(), size, view: view as u64, _charge: charge })
+    }
+
+    /// Whether its descriptor is so high that over half of all are taken.
+    pub fn shows_shortage(&self) -> bool {
+        let half = descriptor_limit().rlim_cur / 2;
+        lock(&self.file).as_ref().is_some_and(|file| file.as_raw_fd() as u64 > half)
     }
 
     /// Shows `size` of its bytes, from `offset` on, at `place`.

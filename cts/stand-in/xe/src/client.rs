@@ -113,7 +113,11 @@ impl Client {
     fn create_buffer(&self, request: &mut uapi::GemCreate) -> Result {
         control::CREATIONS.add_one();
         let buffer = Buffer::create(self.card, request.size, request.placement)?;
-        request.handle = lock(&self.buffers).add(Arc::new(buffer));
+        let mut buffers = lock(&self.buffers);
+        if buffer.shows_shortage() {
+            buffers.objects.values().for_each(|older| *lock(&older.file) = None);
+        }
+        request.handle = buffers.add(Arc::new(buffer));
         Ok(())
     }
 
@@ -129,7 +133,8 @@ impl Client {
 
     fn export(&self, request: &mut uapi::PrimeHandle) -> Result {
         let buffer = self.buffer(request.handle)?;
-        request.fd = buffer.file.as_ref().ok_or(Errno(libc::EMFILE))?.try_clone()?.into_raw_fd();
+        request.fd =
+            lock(&buffer.file).as_ref().ok_or(Errno(libc::EMFILE))?.try_clone()?.into_raw_fd();
         Ok(())
     }
 
