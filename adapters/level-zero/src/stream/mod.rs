@@ -197,7 +197,17 @@ impl Stream {
         wanted: Wanted,
         append: impl FnOnce(Ends) -> Result,
     ) -> Result<Option<Signal>> {
-        self.add_locked(&mut self.state.lock(), wait, wanted, append)
+        let state = &mut *self.state.lock();
+        let may_be_overtaken = self.is_chained && state.is_exposed;
+        self.add_locked(state, wait, wanted, |ends| {
+            let list = ends.list;
+            append(ends)?;
+            if may_be_overtaken {
+                // The application's next command must follow this one, which cannot be taken back.
+                let _ = twice(|| Ends::bare(list).barrier());
+            }
+            Ok(())
+        })
     }
 
     #[inline]
@@ -239,12 +249,7 @@ impl Stream {
                 signal: signal.as_ref().map_or(ptr::null_mut(), Signal::get),
                 count: handles.len() as u32,
                 wait: if handles.is_empty() { ptr::null_mut() } else { handles.as_mut_ptr() },
-            })?;
-            if self.is_chained && state.is_exposed {
-                // The application's next command must follow this one, which cannot be taken back.
-                let _ = twice(|| Ends::bare(list).barrier());
-            }
-            Ok(())
+            })
         })?;
 
         if self.is_chained && self.tail(state).is_some() {
