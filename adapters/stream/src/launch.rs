@@ -1,6 +1,6 @@
 //! Launching a kernel, as a rule with no heap and no lock. The device is expected to be current.
 
-use std::{array, mem::MaybeUninit};
+use std::{array, convert::identity, mem::MaybeUninit};
 
 use smallvec::SmallVec;
 use unirt_runtime::support::grid;
@@ -263,30 +263,38 @@ impl Function {
         }
         let (group, local_memory) = (plan.group.map(|side| side as u32), self.reserve(locals)?);
         let wide = |sides: [usize; 3]| sides.map(|side| side as u64);
-        let run_grid = |(first, grid)| {
-            let header = abi::Launch {
-                global_offset: wide(range.offset),
-                group_count: wide(plan.groups),
-                first_group: wide(first),
-                dimensions: range.dimensions,
-                is_cooperative: (range.cooperative && !kernel.is_legacy).into(),
-            };
-            // SAFETY: the block starts with room for the header. The block, or else the address of
-            // its copy, is the kernel's one parameter.
-            unsafe {
-                start.cast::<abi::Launch>().write(header);
-                let mut copy;
-                let mut parameter = if is_by_value {
-                    start.cast()
-                } else {
-                    copy = self.store_block(sink, std::slice::from_raw_parts(start, size))?;
-                    (&raw mut copy).cast()
+        // Only as an argument can a closure have an attribute.
+        let run_grid = identity(
+            #[inline(always)]
+            |(first, grid)| {
+                let header = abi::Launch {
+                    global_offset: wide(range.offset),
+                    group_count: wide(plan.groups),
+                    first_group: wide(first),
+                    dimensions: range.dimensions,
+                    is_cooperative: (range.cooperative && !kernel.is_legacy).into(),
                 };
-                let (function, arguments) = (self.handle, &raw mut parameter);
-                let sizes = &[if is_by_value { size } else { size_of::<usize>() }];
-                run(sink, range, &Launch { function, grid, group, local_memory, arguments, sizes })
-            }
-        };
+                // SAFETY: the block starts with room for the header. The block, or else the address of
+                // its copy, is the kernel's one parameter.
+                unsafe {
+                    start.cast::<abi::Launch>().write(header);
+                    let mut copy;
+                    let mut parameter = if is_by_value {
+                        start.cast()
+                    } else {
+                        copy = self.store_block(sink, std::slice::from_raw_parts(start, size))?;
+                        (&raw mut copy).cast()
+                    };
+                    let (function, arguments) = (self.handle, &raw mut parameter);
+                    let sizes = &[if is_by_value { size } else { size_of::<usize>() }];
+                    run(
+                        sink,
+                        range,
+                        &Launch { function, grid, group, local_memory, arguments, sizes },
+                    )
+                }
+            },
+        );
         if plan.is_one_grid() {
             return run_grid(([0; 3], plan.groups.map(|count| count as u32)));
         }
