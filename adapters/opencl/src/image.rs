@@ -244,16 +244,12 @@ unsafe impl Images<OpenCl> for Context {
         want_event: bool,
     ) -> Result<Option<Event>> {
         let (id, extent) = (|place: ImagePlace| place.image.handle() as cl_mem, extent.as_ptr());
-        let downloads = match what {
-            ImageMove::Write { from, .. } if queue.is_nvidia => {
-                queue.after_downloads(from.start.as_ptr(), wait)?
-            }
+        let source = match what {
+            ImageMove::Write { from, .. } => Some(from.start.as_ptr()),
             _ => None,
         };
-        let downloads = downloads.as_ref();
-        let wait = if downloads.is_some() { downloads.as_slice() } else { wait };
         // SAFETY: the runtime has checked the move, and the caller vouches for its addresses.
-        let submitted = queue.with_submission(wait, want_event, |on| unsafe {
+        let submitted = queue.with_source(source, wait, want_event, |on| unsafe {
             match what {
                 ImageMove::Read { to, from } => {
                     let ((row, slice), at) = (pitches(from.shape, to), from.origin.as_ptr());

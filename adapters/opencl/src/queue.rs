@@ -143,18 +143,16 @@ unsafe impl driver::Queue<OpenCl> for Queue {
             // SAFETY: the caller's promise.
             return unsafe { self.submit_task(task, wait, want_event) };
         }
-        let downloads =
-            match *command {
-                Command::Copy { from: Place::Address(source), .. }
-                | Command::CopyBox {
-                    from: Pitched { start: Place::Address(source), .. }, ..
-                } if self.is_nvidia => self.after_downloads(source, wait)?,
-                _ => None,
-            };
-        let downloads = downloads.as_ref();
-        let wait = if downloads.is_some() { downloads.as_slice() } else { wait };
+        let source = match *command {
+            Command::Copy { from: Place::Address(source), .. } => Some(source),
+            Command::CopyBox { from: Pitched { start: Place::Address(source), .. }, .. } => {
+                Some(source)
+            }
+            _ => None,
+        };
         // SAFETY: the caller's promise.
-        Ok(self.with_submission(wait, want_event, |on| unsafe { self.enqueue(command, on) })?.1)
+        let enqueue = |on| unsafe { self.enqueue(command, on) };
+        Ok(self.with_source(source, wait, want_event, enqueue)?.1)
     }
 
     fn map(

@@ -16,7 +16,7 @@ impl Drop for Release {
     }
 }
 
-extern "C" fn idle(_: *mut std::ffi::c_void) {}
+pub extern "C" fn idle(_: *mut std::ffi::c_void) {}
 
 impl Queue {
     /// Whether an empty native kernel stands in for a marker. On PoCL's out-of-order queues, the
